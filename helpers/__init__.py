@@ -1,0 +1,1 @@
+"""The mathematics, pictures and sliders that the lessons share."""

@@ -1,0 +1,71 @@
+"""The conic classifier, and how to read a conic's shape off its weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers.inputs import Matrix, Vector, as_numbers, as_points
+from helpers.solvers import gradient_descent
+from helpers.verdicts import Run
+
+
+def conic_features(points: ArrayLike, xy: bool = False) -> Matrix:
+    """The columns 1, x, x², y, y² and, if asked for, x·y."""
+    x, y = as_points(points).T
+    columns = [np.ones_like(x), x, x**2, y, y**2]
+    return np.column_stack([*columns, x * y] if xy else columns)
+
+
+def conic_descent(X: Matrix, labels: Vector) -> Run:
+    """The summed gradient at α = 0.001, which is the averaged one at α = 0.001·m."""
+    rate = 0.001 * len(labels)
+    return gradient_descent(X, labels, lam=0, learning_rate=rate, steps=1000, tolerance=1e-4)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Conic:
+    """`tilt` is the angle, in degrees, from the x axis to the first of the two semi-axes."""
+
+    kind: str
+    centre: Vector | None = None
+    semi_axes: Vector | None = None
+    tilt: float | None = None
+
+    def __repr__(self) -> str:
+        if self.centre is None or self.semi_axes is None or self.tilt is None:
+            return f"{self.kind.capitalize()}."
+        (x, y), (a, b) = self.centre.round(2) + 0, self.semi_axes  # + 0 turns −0 into 0
+        size = f"semi-axes {a:.2f} and {b:.2f}, tilt {round(self.tilt)}°"
+        if self.kind == "circle":
+            size = f"radius {a:.2f}"
+        return f"{self.kind.capitalize()}: centre ({x:.2f}, {y:.2f}), {size}."
+
+
+def describe_conic(theta: ArrayLike) -> Conic:
+    """Name the curve on which the score is zero. The weights follow `conic_features`."""
+    theta = as_numbers(theta, "theta")
+    if theta.shape not in [(5,), (6,)]:
+        raise ValueError(f"theta must hold the 5 or 6 conic weights, not shape {theta.shape}.")
+    constant, x, xx, y, yy, xy = np.append(theta, 0)[:6] / (np.abs(theta).max() or 1)
+    bends, directions = np.linalg.eigh([[xx, xy / 2], [xy / 2, yy]])
+    slopes = np.array([x, y]) @ directions
+    # Along its own two directions, the score is constant + Σ (bend·u² + slope·u).
+    curved = np.abs(bends) > 1e-12
+    centre = -slopes[curved] / (2 * bends[curved])
+    at_centre = constant + slopes[curved] @ centre / 2
+    squares = -at_centre / bends[curved]
+    if (np.abs(slopes[~curved]) > 1e-12).any():
+        return Conic("parabola" if curved.any() else "straight line")
+    if curved.any() and abs(at_centre) < 1e-12:
+        crossing = "two crossing lines" if bends.prod() < 0 else "single point"
+        return Conic(crossing if curved.all() else "straight line")
+    if not (squares > 0).any():
+        return Conic("no curve: the score never changes sign")
+    if not curved.all():
+        return Conic("two parallel lines")
+    order = np.argsort(-squares)
+    across, up = directions[:, order[0]]
+    tilt = 90 - (90 - np.degrees(np.arctan2(up, across))) % 180
+    kind = "hyperbola" if squares.min() < 0 else "circle" if np.isclose(*squares) else "ellipse"
+    return Conic(kind, directions @ centre, np.sqrt(np.abs(squares[order])), float(tilt))

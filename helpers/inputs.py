@@ -1,0 +1,116 @@
+"""Input checks and limits, kept apart so that the mathematics reads like its equations."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from numbers import Integral, Real
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Vector = NDArray[np.float64]
+Matrix = NDArray[np.float64]
+Labels = NDArray[np.int64]
+
+MAX_ROWS = 1_000_000
+MAX_DEGREE = 12
+MAX_STEPS = 1_000_000
+MAX_FILE_BYTES = 200_000_000
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
+    try:
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be an array of numbers: {error}") from None
+    if not np.isfinite(array).all():
+        where = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0].tolist()
+        raise ValueError(f"{name} holds NaN or an infinite value, first at index {where}.")
+    return array
+
+
+def as_points(values: ArrayLike) -> Matrix:
+    points = as_numbers(values, "points")
+    if points.ndim != 2 or points.shape[1] != 2 or len(points) == 0:
+        raise ValueError(
+            f"points must have shape (m, 2), with m at least 1, not {points.shape}. "
+            "Write a single point as [[x1, x2]]."
+        )
+    return points
+
+
+def as_labels(values: ArrayLike, rows: int) -> Vector:
+    y = as_numbers(values, "labels")
+    if y.shape != (rows,):
+        raise ValueError(f"labels must be flat, one per row: shape ({rows},), not {y.shape}.")
+    if ((y != 0) & (y != 1)).any():
+        found = ", ".join(f"{label:g}" for label in np.unique(y)[:6])
+        raise ValueError(f"labels must be 0 or 1, but they include {found}.")
+    return y
+
+
+def as_design(values: ArrayLike) -> Matrix:
+    X = as_numbers(values, "X")
+    if X.ndim != 2 or X.size == 0:
+        raise ValueError(f"X must have shape (rows, columns), and not be empty; got {X.shape}.")
+    if (X[:, 0] != 1).any():
+        raise ValueError("The first column of X must be all ones. Build X with map_features.")
+    return X
+
+
+def as_theta(values: ArrayLike, columns: int) -> Vector:
+    theta = as_numbers(values, "theta")
+    if theta.shape != (columns,):
+        raise ValueError(
+            f"theta must be flat, one weight per column: shape ({columns},), not {theta.shape}."
+        )
+    return theta
+
+
+def as_amount(value: object, name: str, *, zero: bool = True) -> float:
+    if not isinstance(value, Real) or not 0 <= float(value) < np.inf or (value == 0 and not zero):
+        kind = "non-negative" if zero else "positive"
+        raise ValueError(f"{name} must be a finite, {kind} number, not {value!r}.")
+    return float(value)
+
+
+def as_count(value: object, name: str, least: int, most: int) -> int:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise ValueError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
+    return int(value)
+
+
+def as_lam(value: object) -> float:
+    return as_amount(value, "lam (λ)")
+
+
+def as_degree(value: object) -> int:
+    return as_count(value, "degree", 1, MAX_DEGREE)
+
+
+def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Check the arguments named X, y, lam and theta before `function` sees them."""
+    signature = inspect.signature(function)
+
+    @wraps(function)
+    def with_checks(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        call = signature.bind(*args, **kwargs)
+        call.apply_defaults()
+        given: dict[str, Any] = call.arguments
+        X = given["X"] = as_design(given["X"])
+        given["y"] = as_labels(given["y"], len(X))
+        given["lam"] = as_lam(given["lam"])
+        if "theta" in given:
+            given["theta"] = as_theta(given["theta"], X.shape[1])
+        return function(*call.args, **call.kwargs)
+
+    return with_checks
+
+
+def unchecked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """The same function without its checks, for loops whose inputs were checked once."""
+    return inspect.unwrap(function)

@@ -1,0 +1,84 @@
+"""What a training run did, and a truthful sentence about it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from helpers.inputs import Matrix, Vector
+
+Status = Literal["converged", "still descending", "oscillating", "diverged", "no finite optimum"]
+
+CLOSE_ENOUGH = 1e-6  # a run has converged when its loss is this near the optimum's
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """Row k of `thetas` and entry k of `losses` hold the state after k steps; 0 is the start."""
+
+    thetas: Matrix
+    losses: Vector
+    status: Status
+    optimum: "Run | None" = None  # for gradient descent, the Newton run it was judged against
+
+    @property
+    def theta(self) -> Vector:
+        return self.thetas[-1]
+
+    @property
+    def steps(self) -> int:
+        return len(self.losses) - 1
+
+    @property
+    def converged(self) -> bool:
+        return self.status == "converged"
+
+    @property
+    def verdict(self) -> str:
+        after = f"after {self.steps:,} step{'' if self.steps == 1 else 's'}"
+        now = format_loss(self.losses[-1])
+        match self.status:
+            case "converged":
+                return f"Converged: {after} the loss is {now}, the lowest possible."
+            case "diverged":
+                return f"Diverged {after}: the loss grew to {now}. Lower the learning rate."
+            case "oscillating":
+                return f"Oscillating {after}: the steps overshoot. Lower the learning rate."
+            case "no finite optimum":
+                return (
+                    "No finite optimum: the classes are separable, wholly or in part, "
+                    "so the weights would grow for ever. Use λ above 0."
+                )
+        if self.optimum is None or not self.optimum.converged:
+            return f"Still descending {after}, at {now}. Rounding hides the optimum: standardise."
+        gap = self.losses[-1] - self.optimum.losses[-1]
+        return f"Still descending {after}: the loss is {now}, which is {gap:.2g} above the optimum."
+
+    def __repr__(self) -> str:
+        return self.verdict
+
+
+def format_loss(value: float) -> str:
+    return f"{value:.3f}" if value < 1000 else f"{value:.1e}"
+
+
+def judge_descent(thetas: Matrix, losses: Vector, optimum: Run, overshoot: float) -> Run:
+    """`overshoot` is α·λ/m. Above 2, the penalty alone enlarges the weights at every step."""
+    runaway = np.flatnonzero(~(losses < 1e12))
+    if runaway.size:  # end the run while its numbers can still be drawn
+        end = runaway[0] + np.isfinite(losses[runaway[0]])
+        return Run(thetas[:end], losses[:end], "diverged", optimum)
+
+    changes, moves = np.diff(losses[-21:]), np.diff(thetas[-3:], axis=0)
+    # Hopping between two points of equal height leaves the loss curve flat.
+    hopping = len(moves) == 2 and moves[0] @ moves[1] < 0 and changes[-1] > -1e-12
+    status: Status = "still descending"
+    if optimum.converged and losses[-1] - optimum.losses[-1] < CLOSE_ENOUGH:
+        status = "converged"
+    elif losses[-1] > losses[0] * (1 if overshoot > 2 else 100):
+        status = "diverged"
+    elif hopping or (changes > 1e-12).any():
+        status = "oscillating"
+    elif optimum.status == "no finite optimum":
+        status = optimum.status
+    return Run(thetas, losses, status, optimum)

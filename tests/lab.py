@@ -1,0 +1,93 @@
+"""A real Jupyter server and a real Chromium, for the browser tests and the benchmarks."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parents[1]
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+NO_CHROMIUM = "no chromium, chromium-browser or google-chrome on PATH"
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+def write_notebook(path, *sources):
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL}), path)
+
+
+@contextmanager
+def jupyter_server(folder, app="jupyterlab"):
+    """Serve `folder` on loopback, apart from the user's own settings. Yields (url, token)."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        settings = Path(home, "lab/user-settings/@jupyterlab")
+        for plugin, values in {
+            "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+            "apputils-extension/themes": {"adaptive-theme": True},
+            "notebook-extension/tracker": {"windowingMode": "none"},
+        }.items():
+            path = settings / f"{plugin}.jupyterlab-settings"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(values))
+        private = dict.fromkeys(
+            ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"], home
+        )
+        command = [sys.executable, "-m", app, "--no-browser", "--allow-root", "--ip=127.0.0.1"]
+        command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+        log = Path(home, "server.log")
+        with log.open("w") as stream:
+            server = subprocess.Popen(
+                command, cwd=folder, env=os.environ | private, stdout=stream, stderr=stream
+            )
+        try:
+            deadline = time.monotonic() + 90
+            while "is running at" not in log.read_text():
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.2)
+            time.sleep(0.5)
+            info = json.loads(next(Path(home).glob("jpserver-*.json")).read_text())
+            yield info["url"], info["token"]
+        finally:
+            server.terminate()
+            server.wait(30)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+def command(page, name):
+    page.evaluate("name => window.jupyterapp.commands.execute(name).then(() => null)", name)
+
+
+@contextmanager
+def open_notebook(
+    browser, server, path, *, run=True, size=(1366, 768), theme="light", route="lab/tree"
+):
+    url, token = server
+    page = browser.new_page(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
+    page.set_default_timeout(90_000)
+    page.goto(f"{url}{route}/{path}?token={token}&reset")
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+    )
+    page.wait_for_selector("#jupyterlab-splash", state="detached")
+    if run:
+        command(page, "notebook:run-all-cells")
+    yield page
+    page.evaluate("window.jupyterapp.serviceManager.sessions.shutdownAll()")
+    page.close()
