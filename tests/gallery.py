@@ -1,0 +1,30 @@
+"""Every explorer, built as its lesson builds it."""
+
+import numpy as np
+
+from helpers import explorers
+from helpers.classifier import fit
+from helpers.datasets import load_dataset
+from helpers.features import map_features
+from helpers.solvers import gradient_descent
+from helpers.validation import split
+
+chips = load_dataset("chips")
+
+EXPLORERS = {
+    "playground": lambda: explorers.playground(chips),
+    "line": lambda: explorers.line_explorer(chips),
+    "lift": lambda: explorers.lift_explorer(load_dataset("ring")),
+    "degree": lambda: explorers.degree_explorer(chips),
+    "confidence": lambda: explorers.confidence_explorer(chips, np.array([1.0, 0, 0, -2, 0, -2])),
+    "penalty": lambda: explorers.penalty_explorer(chips),
+    "step": lambda: explorers.step_explorer(chips),
+    "descent": lambda: explorers.descent_explorer(chips),
+    "training": lambda: explorers.training_explorer(
+        chips, gradient_descent(map_features(chips.points, 2), chips.labels, 0.1, 1, 2000), 2
+    ),
+    "threshold": lambda: explorers.threshold_explorer(fit(chips), chips),
+    "conic": explorers.conic_explorer,
+    "tilt": lambda: explorers.tilt_explorer(load_dataset("ellipse")),
+    "validation": lambda: explorers.validation_explorer(*split(split(chips)[0], 1 / 3)),
+}
