@@ -69,7 +69,7 @@ def judge_descent(thetas: Matrix, losses: Vector, optimum: Run, overshoot: float
         end = runaway[0] + np.isfinite(losses[runaway[0]])
         return Run(thetas[:end], losses[:end], "diverged", optimum)
 
-    changes, moves = np.diff(losses[-21:]), np.diff(thetas[-3:], axis=0)
+    changes, moves = np.diff(losses[-max(21, len(losses) // 2) :]), np.diff(thetas[-3:], axis=0)
     # Hopping between two points of equal height leaves the loss curve flat.
     hopping = len(moves) == 2 and moves[0] @ moves[1] < 0 and changes[-1] > -1e-12
     status: Status = "still descending"

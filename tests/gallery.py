@@ -5,13 +5,24 @@ import numpy as np
 from helpers import explorers
 from helpers.classifier import fit
 from helpers.datasets import load_dataset
+from helpers.explorers.drawing import sketchpad
 from helpers.features import map_features
 from helpers.solvers import gradient_descent
 from helpers.validation import split
 
 chips = load_dataset("chips")
 
+
+def sketched():
+    pad = sketchpad()
+    for across, down in np.random.default_rng(0).uniform([110, 70], [360, 320], (30, 2)):
+        pad.pen.value = int(np.hypot(across - 233, down - 197) < 90)
+        pad.click(across, down)
+    return pad
+
+
 EXPLORERS = {
+    "sketchpad": sketched,
     "playground": lambda: explorers.playground(chips),
     "line": lambda: explorers.line_explorer(chips),
     "lift": lambda: explorers.lift_explorer(load_dataset("ring")),

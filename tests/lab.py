@@ -21,9 +21,9 @@ NO_CHROMIUM = "no chromium, chromium-browser or google-chrome on PATH"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def write_notebook(path, *sources):
+def notebook_of(*sources):
     cells = [nbformat.v4.new_code_cell(source) for source in sources]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL}), path)
+    return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
 @contextmanager

@@ -42,7 +42,16 @@ def capstone(
     alt = "The penguins, with the reference boundary in grey and, once it works, yours dashed."
     picture, [plane] = plane_row(alt, {"": train}, held_out)
     scores = surface(reference.theta, degree, reference.scaling)
-    plane.add_curve(scores, color=GREY, alpha=0.5, ls="-", lw=7, zorder=2, label="reference")
+    plane.add_curve(
+        scores,
+        color=GREY,
+        alpha=0.5,
+        ls="-",
+        lw=7,
+        solid_capstyle="butt",
+        zorder=2,
+        label="reference",
+    )
 
     results = [judge(name, EXERCISES[name], f) for name, f in zip(PARTS, functions, strict=True)]
     if waiting := [result.name for result in results if result.status == "Not attempted"]:

@@ -8,8 +8,10 @@ import ipywidgets as widgets
 from helpers.inputs import MAX_DEGREE, as_amount, as_degree, as_lam
 
 
-def look() -> dict[str, Any]:
-    return {"style": {"description_width": "initial"}, "layout": {"flex": "1 1 230px"}}
+def _named(name: str) -> dict[str, Any]:
+    """Sliders share a row, and one with a longer name gets more of it."""
+    layout = {"flex": f"1 1 {160 + 10 * len(name)}px"}
+    return {"description": name, "style": {"description_width": "initial"}, "layout": layout}
 
 
 def log_stops(low: float, high: float) -> list[float]:
@@ -20,7 +22,7 @@ def log_stops(low: float, high: float) -> list[float]:
 
 def stepped_slider(name: str, stops: Iterable[float], value: float) -> widgets.SelectionSlider:
     options = [(f"{stop:g}", stop) for stop in sorted({*stops, value})]
-    return widgets.SelectionSlider(options=options, value=value, description=name, **look())
+    return widgets.SelectionSlider(options=options, value=value, **_named(name))
 
 
 def lam_slider(value: float = 0.1) -> widgets.SelectionSlider:
@@ -33,7 +35,7 @@ def rate_slider(value: float, low: float = 1e-3, high: float = 100) -> widgets.S
 
 
 def degree_slider(value: int = 2) -> widgets.IntSlider:
-    return widgets.IntSlider(as_degree(value), 1, MAX_DEGREE, description="degree", **look())
+    return widgets.IntSlider(as_degree(value), 1, MAX_DEGREE, **_named("degree"))
 
 
 def slider(name: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
@@ -43,11 +45,12 @@ def slider(name: str, value: float, low: float, high: float, step: float) -> wid
         "step": step,
         "readout_format": ".0f" if step >= 1 else ".2f",
     }
-    return widgets.FloatSlider(value, description=name, **limits, **look())
+    return widgets.FloatSlider(value, **limits, **_named(name))
 
 
 def switch(name: str, value: bool = False) -> widgets.Checkbox:
-    return widgets.Checkbox(value, description=name, indent=False, layout={"width": "auto"})
+    layout = {"width": "auto", "margin": "2px 20px"}
+    return widgets.Checkbox(value, description=name, indent=False, layout=layout)
 
 
 def button(name: str, action: Any) -> widgets.Button:
@@ -58,7 +61,7 @@ def button(name: str, action: Any) -> widgets.Button:
 
 def scrubber() -> widgets.IntSlider:
     """How far through training, from 0 to 100. See `step_at`."""
-    return widgets.IntSlider(100, 0, 100, description="training", readout=False, **look())
+    return widgets.IntSlider(100, 0, 100, readout=False, **_named("training"))
 
 
 def step_at(progress: int, steps: int) -> int:

@@ -54,6 +54,7 @@ class Playground(Explorer):
         self.preset = widgets.Dropdown(
             options=list(PRESETS), value=None, description="preset (chips)", **narrow
         )
+        self.preset.layout.margin = "2px 8px 2px 24px"
         self.listing = widgets.HTML()
         self.more = widgets.Accordion(
             [widgets.VBox([row(*list(made.values())[4:]), self.listing])],

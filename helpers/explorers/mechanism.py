@@ -65,7 +65,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self.canvas = FigureCanvasAgg(self.figure)
         # JPEG at this quality looks like PNG, and takes a sixth of the time to encode.
         fixed_shape = {"width": "100%", "flex": "none", "margin": "0"}
-        self.image = widgets.Image(format="jpeg", width=WIDTH, tooltip=alt, layout=fixed_shape)
+        self.image = widgets.Image(format="jpeg", width=WIDTH, layout=fixed_shape)
         self.caption = widgets.HTML(layout={"min_height": "44px"})
         self.text = ""
         self.failure: Exception | None = None
@@ -106,7 +106,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             self.text, self.failure = f"This position cannot be drawn. {error}", error
         if not (self.failure and self.image.value):
             self.image.value = self._encode("jpeg", quality=95, subsampling=0)
-        self.caption.value = as_html(self.text)
+        # An Image widget has no alternative text, so screen readers get it from the caption.
+        unseen = f'<span style="position:absolute;clip-path:inset(50%)">{escape(self.alt)}</span>'
+        self.caption.value = unseen + as_html(self.text)
 
     def _paint(self, values: dict[str, Any]) -> str:
         scenery = {name: values.pop(name) for name in self.restage}

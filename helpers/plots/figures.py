@@ -106,8 +106,9 @@ def plot_each_feature(dataset: Dataset) -> Picture:
         label_axes(ax, dataset.feature_names[column], "").set_yticks([0, 1], dataset.class_names)
         places = np.column_stack([dataset.points[:, column], dataset.labels + jitter])
         Markers(ax).show(places, dataset.labels)
-        ax.relim()
-        ax.autoscale()
+        ax.update_datalim(places)
+        ax.autoscale(axis="x")
+        ax.set_ylim(-0.5, 1.5)
     return picture
 
 

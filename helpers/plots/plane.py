@@ -100,7 +100,7 @@ class Plane:
         self.ax.set_xlim(middle[0] - reach[0], middle[0] + reach[0])
         self.ax.set_ylim(middle[1] - reach[1], middle[1] + reach[1])
         self.ax.set_box_aspect(1)
-        self.ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
+        self.ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
         self.xs, self.ys = np.linspace(middle - reach, middle + reach, 150).T
 
     def show(self, scores: Surface | None, level: float = 0) -> None:

@@ -62,7 +62,7 @@ def parse_table(
 
 def _decode(content: bytes, encoding: str | None) -> str:
     # Lines of plain numbers would drown the evidence, which is often one header.
-    words = b"".join(filterfalse(bytes.isascii, BytesIO(content))) or content[:1000]
+    words = b"\n".join(filterfalse(bytes.isascii, content.split(b"\n"))) or content[:1000]
     found = chardet.detect(words, max_bytes=len(words) or 1, include_encodings=ENCODINGS)
     try:
         return content.decode(encoding or found["encoding"] or "utf-8")
