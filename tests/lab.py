@@ -34,7 +34,6 @@ def jupyter_server(folder, app="jupyterlab"):
         for plugin, values in {
             "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
             "apputils-extension/themes": {"adaptive-theme": True},
-            "notebook-extension/tracker": {"windowingMode": "none"},
         }.items():
             path = settings / f"{plugin}.jupyterlab-settings"
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -91,3 +90,30 @@ def open_notebook(
     yield page
     page.evaluate("window.jupyterapp.serviceManager.sessions.shutdownAll()")
     page.close()
+
+
+_OVERFLOW = """() => {
+    const cells = [...document.querySelectorAll('.jp-Cell')].filter(cell => cell.offsetHeight);
+    const boxes = cells.map(cell => cell.getBoundingClientRect());
+    const height = Math.max(...boxes.map(b => b.bottom)) - Math.min(...boxes.map(b => b.top));
+    const wide = cells.flatMap(c => [...c.querySelectorAll('.cm-scroller, .jp-RenderedMarkdown')]);
+    const clipped = cells[0].closest('.jp-WindowedPanel-outer').scrollTop - 10;
+    const tall = Math.max(height - innerHeight + 20, clipped);
+    return Math.max(tall, ...wide.map(e => e.scrollWidth - e.clientWidth - 1));
+}"""
+
+
+def present(page, cells):
+    """Step through a running lesson's slides. Yields each one's last cell and pixels of excess."""
+    page.wait_for_function("!document.body.innerText.includes('[*]:')")
+    page.locator(".jp-Cell").first.click(position={"x": 30, "y": 30})
+    command(page, "deck:start")
+    kinds = {n: cell.metadata.slideshow.slide_type for n, cell in enumerate(cells)}
+    shown = [index for index, kind in kinds.items() if kind != "skip"]
+    for index, following in zip(shown, [*shown[1:], 0], strict=True):
+        page.locator(".jp-Cell").nth(index).wait_for()
+        if kinds[following] == "slide":
+            page.wait_for_timeout(250)
+            yield index, page.evaluate(_OVERFLOW)
+        page.keyboard.press("ArrowDown")
+    command(page, "deck:stop")

@@ -6,8 +6,21 @@ import nbformat
 from nbclient import NotebookClient
 from nbval.kernel import CURRENT_ENV_KERNEL_NAME, NbvalKernelspecManager
 
+from helpers.handouts import keep_only_stills
 from helpers.paths import NOTEBOOKS
 from tests.lab import KERNEL
+
+PRESENTING = "body[data-jp-deck-mode='presenting'] &"
+SLIDE_STYLE = {
+    PRESENTING: {"--jp-content-font-size1": "18px", "--jp-code-font-size": "15px"},
+    # JupyterLab lets a notebook scroll past its end, which would hide the top of a slide.
+    f"{PRESENTING} .jp-WindowedPanel-outer::after": {"display": "none !important"},
+}
+METADATA = {
+    "kernelspec": KERNEL,
+    "language_info": {"name": "python"},
+    "@deathbeds/jupyterlab-fonts": {"styles": {":root": SLIDE_STYLE}},
+}
 
 
 def execute(notebook, folder=NOTEBOOKS, timed=False):
@@ -27,11 +40,8 @@ def execute(notebook, folder=NOTEBOOKS, timed=False):
 
 def refresh(path):
     notebook = execute(nbformat.read(path, 4))
-    notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            # Without its kernel a widget shows as an error. Keep only its still.
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    notebook.metadata = METADATA
+    keep_only_stills(notebook)
     nbformat.write(notebook, path)
 
 

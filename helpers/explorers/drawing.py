@@ -86,11 +86,11 @@ class Sketchpad(Explorer):
             plane.markers.show(marks[:, :2], marks[:, 2])
             if len(set(marks[:, 2])) < 2:
                 plane.show(None)
-                weights.show(np.zeros(len(powers(degree))), degree)
+                weights.show(np.zeros(len(powers(degree))))
                 return f"Points: {len(marks)}. Click in the left panel to add some of each class."
             model = fit(self.dataset, degree, lam)
             plane.show(surface(model.theta, degree, model.scaling))
-            weights.show(model.theta, degree)
+            weights.show(model.theta)
             return f"Points: {len(marks)}. {evaluate(model, self.dataset)}.\n{model.run.verdict}"
 
         return draw

@@ -137,7 +137,7 @@ class Playground(Explorer):
             plane.show(surface(theta, degree, scaling))
             plane.trace(dashed, None if target is None else surface(target, degree, scaling))
             curve.show(run, step)
-            weights.show(theta, degree, target)
+            weights.show(theta, optimum=target)
             seen = evaluate_scores(X @ theta, train.labels)
             unseen = evaluate_scores(X_held @ theta, held_out.labels)
             return (

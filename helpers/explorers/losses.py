@@ -83,7 +83,7 @@ def penalty_explorer(data: Dataset, degree: int = 6) -> Explorer:
             z = X @ run.theta
             plane.show(surface(run.theta, degree))
             resize(z)
-            weights.show(run.theta, degree)
+            weights.show(run.theta)
             result = evaluate_scores(z, data.labels)
             return (
                 f"J = {result.loss:.3f} cross-entropy + {penalty(run.theta, lam) / len(y):.3f} "

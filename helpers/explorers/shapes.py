@@ -7,17 +7,18 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from helpers.classifier import fit
-from helpers.conics import conic_descent, conic_features, describe_conic
+from helpers.conics import conic_features, describe_conic
 from helpers.datasets import Dataset
 from helpers.evaluation import evaluate_scores
 from helpers.explorers.controls import degree_slider, slider, switch
 from helpers.explorers.mechanism import Draw, Explorer, left_panel, place, right_panel
 from helpers.features import map_features
-from helpers.inputs import Matrix, Vector
+from helpers.inputs import MAX_DEGREE, Matrix, Vector
 from helpers.model import decide
-from helpers.plots.panels import LossPanel, WeightsPanel
+from helpers.plots.panels import WeightsPanel
 from helpers.plots.plane import Markers, Plane, surface
 from helpers.plots.style import GREEN, GREY, INK, label_axes, moving_line
+from helpers.solvers import newton
 from helpers.synthetic import rotate
 
 
@@ -113,13 +114,15 @@ def lift_explorer(data: Dataset) -> Explorer:
 
 
 def degree_explorer(data: Dataset) -> Explorer:
+    models = {degree: fit(data, degree, lam=1e-4) for degree in range(1, MAX_DEGREE + 1)}
+
     def stage(figure: Figure) -> Draw:
         plane, weights = Plane(left_panel(figure), data), WeightsPanel(right_panel(figure))
 
         def draw(degree: int) -> str:
-            model = fit(data, degree, lam=1e-4)
+            model = models[degree]
             plane.show(surface(model.theta, degree, model.scaling))
-            weights.show(model.theta, degree)
+            weights.show(model.theta)
             right = _count_right(model.scores(data.points), data)
             return f"Degree {degree} has {len(model.theta)} columns.\n{right}."
 
@@ -160,23 +163,23 @@ def conic_explorer() -> Explorer:
 
 
 def tilt_explorer(data: Dataset) -> Explorer:
-    """The conic classifier, trained afresh on the turned points, with or without x·y."""
+    """The best conic for the turned points, with or without x·y. A slight λ keeps it finite."""
     reach = np.linalg.norm(data.points, axis=1).max()
 
     def stage(figure: Figure) -> Draw:
         plane = Plane(left_panel(figure), data, around=[[-reach, -reach], [reach, reach]])
-        curve = LossPanel(right_panel(figure), most_steps=1000, top=0.8)
+        weights = WeightsPanel(right_panel(figure))
 
         def draw(xy: bool, turn: float) -> str:
             points, features = rotate(data.points, turn), partial(conic_features, xy=xy)
-            run = conic_descent(features(points), data.labels.astype(float))
+            run = newton(features(points), data.labels.astype(float), lam=0.1)
             plane.markers.show(points, data.labels)
             plane.show(surface(run.theta, features))
-            curve.show(run)
+            weights.show(run.theta, ["1", "x", "x²", "y", "y²", "x·y"][: len(run.theta)])
             right = _count_right(features(points) @ run.theta, data)
             return f"{describe_conic(run.theta)}\n{right}."
 
         return draw
 
     controls = {"xy": switch("include x·y"), "turn": slider("turn the data (°)", 0, -90, 90, 5)}
-    return Explorer("A conic fitted to a tilted ellipse, beside its loss curve.", stage, controls)
+    return Explorer("A conic fitted to a tilted ellipse, beside its weights.", stage, controls)

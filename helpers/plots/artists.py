@@ -56,6 +56,12 @@ class QuickLabels(Artist):
         self.set(animated=True, zorder=5, in_layout=False, transform=transform)
         ax.add_artist(self)
 
+    @staticmethod
+    def prepare(labels: Iterable[str]) -> None:
+        """Make outlines now, and not in the middle of a drag."""
+        for words in labels:
+            _outline(words)
+
     def draw(self, renderer: RendererBase) -> None:
         pen, scale = renderer.new_gc(), self.size * self.ax.figure.dpi / 72
         pen.set_linewidth(0)

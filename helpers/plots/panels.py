@@ -1,13 +1,17 @@
 """The panels that stand beside the plane: the loss curve, the weights, the confusion matrix."""
 
+from itertools import count
+
 import numpy as np
 from matplotlib.axes import Axes
 
-from helpers.features import term_names
-from helpers.inputs import Labels, Vector
+from helpers.features import powers, term_names
+from helpers.inputs import MAX_DEGREE, Labels, Vector
 from helpers.plots.artists import QuickLabels
 from helpers.plots.style import GREEN, GREY, INK, PURPLE, label_axes, moving_line, write
 from helpers.verdicts import Run
+
+BY_DEGREE = "terms, by degree"
 
 
 class LossPanel:
@@ -63,12 +67,17 @@ class WeightsPanel:
         self.bars = moving_line(ax, color=PURPLE, solid_capstyle="butt")
         self.targets = moving_line(ax, color=INK, ls="", marker="_", mew=1.5)
         self.names = QuickLabels(ax, ax.transAxes, size=12)
+        self.names.prepare([*term_names(3), *map(str, range(MAX_DEGREE + 1)), BY_DEGREE])
 
     @staticmethod
     def _height(weights: Vector) -> Vector:
         return np.arcsinh(2 * weights.clip(-1e3, 1e3))
 
-    def show(self, theta: Vector, degree: int, optimum: Vector | None = None) -> None:
+    def show(
+        self, theta: Vector, terms: list[str] | None = None, optimum: Vector | None = None
+    ) -> None:
+        """Unless `terms` names them, the weights follow `map_features`."""
+        degree = next(d for d in count() if len(powers(d)) >= len(theta))
         n, width, height = len(theta), self.ax.bbox.width, self.ax.bbox.height
         places, bar_width = (np.arange(n) + 0.5) / n, min(22, 0.55 * width / n)
         ends = np.column_stack([np.zeros(n), self._height(theta), np.full(n, np.nan)])
@@ -78,11 +87,13 @@ class WeightsPanel:
         self.targets.set_markersize(1.2 * bar_width)
         row = -10 / height
         if width / n > 44:
-            names = [(x, row, name) for x, name in zip(places, term_names(degree), strict=True)]
+            names = [
+                (x, row, name) for x, name in zip(places, terms or term_names(degree), strict=True)
+            ]
         else:  # no room for every name: mark the middle of each degree's terms
             roomy = [d for d in range(degree + 1) if (d + 1) * width / n > 12]
             names = [((d + 1) ** 2 / 2 / n, row, str(d)) for d in roomy]
-            names.append((0.5, 2.8 * row, "terms, by degree"))
+            names.append((0.5, 2.8 * row, BY_DEGREE))
         self.names.labels = names
 
 

@@ -102,6 +102,7 @@ class Plane:
         self.ax.set_box_aspect(1)
         self.ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
         self.xs, self.ys = np.linspace(middle - reach, middle + reach, 150).T
+        self._mesh: Any = np.meshgrid(self.xs, self.ys)
 
     def show(self, scores: Surface | None, level: float = 0) -> None:
         """Colour the plane by probability, and draw the boundary where the score is `level`."""
@@ -112,7 +113,9 @@ class Plane:
         curve: Any = None
         if scores is not None:
             grid = scores(self.xs, self.ys)
-            contours = contour_generator(self.xs, self.ys, grid, line_type="ChunkCombinedNan")
+            contours = contour_generator(
+                self._mesh[0], self._mesh[1], grid, line_type="ChunkCombinedNan"
+            )
             curve = contours.lines(level)[0][0]
         line.set_data(*([[], []] if curve is None else curve.T))
 

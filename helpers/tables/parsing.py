@@ -4,16 +4,16 @@ import csv
 import re
 from dataclasses import dataclass
 from io import BytesIO, StringIO
-from itertools import filterfalse
 from zipfile import BadZipFile, ZipFile
 
 import chardet
+import numpy as np
 import pandas as pd
 
 from helpers.inputs import MAX_FILE_BYTES, MAX_ROWS
 from helpers.tables.layout import MISSING, SPACES, Layout, cells_of, find_layout
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 TOP_LINES = 100  # the data must start within these
 
 
@@ -61,13 +61,21 @@ def parse_table(
 
 
 def _decode(content: bytes, encoding: str | None) -> str:
-    # Lines of plain numbers would drown the evidence, which is often one header.
-    words = b"\n".join(filterfalse(bytes.isascii, content.split(b"\n"))) or content[:1000]
-    found = chardet.detect(words, max_bytes=len(words) or 1, include_encodings=ENCODINGS)
+    evidence = _lines_beyond_ascii(content) or content[:1000]
+    found = chardet.detect(evidence, include_encodings=ENCODINGS)
     try:
         return content.decode(encoding or found["encoding"] or "utf-8")
     except (UnicodeDecodeError, LookupError) as error:
         raise ValueError(f"The file is neither text nor .xlsx ({error}).") from None
+
+
+def _lines_beyond_ascii(content: bytes) -> bytes:
+    """The first such lines. Plain numbers would drown the evidence, which is often one header."""
+    if content.isascii():
+        return b""
+    first = int((np.frombuffer(content, np.uint8) > 127).argmax())
+    lines = content[max(0, first - 200) : first + 20_000].split(b"\n")
+    return b"\n".join([line for line in lines if not line.isascii()][:50])
 
 
 def _from_workbook(content: bytes) -> tuple[str, str]:

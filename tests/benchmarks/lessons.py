@@ -18,7 +18,10 @@ for move in range(1050):
         before = psutil.Process().memory_info().rss
     name = rng.choice(["lam", "learning_rate", "degree"])
     slider = explorer.controls[name]
-    slider.value = int(rng.integers(1, 13)) if name == "degree" else slider.options[rng.integers(len(slider.options))][1]
+    if name == "degree":
+        slider.value = int(rng.integers(1, 13))
+    else:
+        slider.index = int(rng.integers(len(slider.options)))
 print((psutil.Process().memory_info().rss - before) / 1e6)
 """
 

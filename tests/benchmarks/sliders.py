@@ -26,7 +26,8 @@ def at(data, **values):
 """
 
 STEP = """async (cell, [name, key]) => {
-    const slider = [...cell.querySelectorAll('.widget-slider')].find(s => s.innerText.includes(name));
+    const sliders = [...cell.querySelectorAll('.widget-slider')];
+    const slider = sliders.find(one => one.innerText.includes(name));
     const picture = () => cell.querySelector('.jp-OutputArea img');
     const before = picture().src;
     cell.querySelector('.jp-OutputArea').scrollIntoView();

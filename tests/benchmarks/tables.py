@@ -28,11 +28,16 @@ def compare(path, rows, name):
     table.to_csv(path, index=False, **options)
     assert np.array_equal(read_table(path).labels, labels)
     times = side_by_side(partial(read_table, path), partial(pd.read_csv, path, **options))
-    report(f"`read_table`, {rows:,} rows, {name}", *times, within=2)
+    return times
 
 
 def main():
     with TemporaryDirectory() as folder:
-        for name in FORMATS:
-            compare(Path(folder, "table.csv"), 100_000, name)
-        compare(Path(folder, "table.csv"), 1_000_000, "plain CSV")
+        path = Path(folder, "table.csv")
+        times = {name: compare(path, 100_000, name) for name in FORMATS}
+        for name, pair in times.items():
+            report(f"`read_table`, 100,000 rows, {name}", *pair, within=2)
+        large, peer = compare(path, 1_000_000, "plain CSV")
+        note = f"pandas, on two threads: {peer * 1e3:.0f} ms"
+        work = "`read_table`, 1,000,000 rows / 10 × 100,000"
+        report(work, large, 10 * times["plain CSV"][0], within=1.2, note=note)
