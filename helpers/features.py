@@ -11,19 +11,20 @@ from helpers.inputs import Matrix, Vector, as_count, as_points
 
 @cache
 def powers(degree: int) -> tuple[tuple[int, int], ...]:
-    """The powers (of x₁, of x₂) in each column: by total degree, then by rising power of x₂."""
+    """The powers of x₁ and x₂ in each column: by total degree, then by power of x₂."""
     return tuple((total - j, j) for total in range(degree + 1) for j in range(total + 1))
 
 
 def map_features(points: ArrayLike, degree: int) -> Matrix:
     """Every monomial up to `degree`, one per column: 1, x₁, x₂, x₁², x₁x₂, x₂², …"""
     x1, x2 = _mappable(points, degree).T
-    X = np.ones((len(powers(degree)), len(x1))).T  # stored column by column, which is faster
-    column = dict(zip(powers(degree), X.T, strict=True))
-    for i, j in powers(degree)[1:]:
-        # Each monomial is an earlier one times x₁ or x₂.
-        earlier, factor = (column[i - 1, j], x1) if i > 0 else (column[i, j - 1], x2)
-        np.multiply(earlier, factor, out=column[i, j])
+    x1_to, x2_to = [np.ones(len(x1))], [np.ones(len(x2))]  # x1_to[i] is x₁ to the power i
+    for _ in range(degree):
+        x1_to.append(x1_to[-1] * x1)
+        x2_to.append(x2_to[-1] * x2)
+    X = np.empty((len(x1), len(powers(degree))), order="F")  # "F" makes columns quick to fill
+    for column, (i, j) in enumerate(powers(degree)):
+        np.multiply(x1_to[i], x2_to[j], out=X[:, column])
     return X
 
 

@@ -3,6 +3,7 @@
 import argparse
 import re
 import sys
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,11 @@ def _as_notebook(source: Path) -> Any:
         return nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text)])
     notebook = nbformat.read(source, 4)
     keep_only_stills(notebook)
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        if about := output.get("metadata", {}).get("image/png"):  # nbconvert drops the alt text
+            look = f'alt="{escape(about.get("alt", ""))}" width="{about.get("width", "")}"'
+            png = output.data["image/png"].strip()
+            output.data = {"text/html": f'<img {look} src="data:image/png;base64,{png}">'}
     return notebook
 
 

@@ -38,14 +38,16 @@ def main() -> None:
         return
 
     from jupyterlab.labapp import LabApp
-    from traitlets.config import Config
 
-    config = Config()
-    config.ServerApp.root_dir = str(options.folder.resolve())
-    config.LabApp.default_url = "/lab/tree/notebooks/00_start_here.ipynb"
-    # Jupyter drops uploads above 10 MB in silence. Let through enough for us to answer.
-    config.ServerApp.tornado_settings = {"websocket_max_message_size": 5 * MAX_FILE_BYTES}
-    LabApp.launch_instance(argv=for_jupyter, config=config)
+    settings = [
+        f"--ServerApp.root_dir={options.folder.resolve()}",
+        "--LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb",
+        # Jupyter drops uploads above 10 MB in silence. Let through enough for us to answer.
+        f"--ServerApp.tornado_settings={ {'websocket_max_message_size': 5 * MAX_FILE_BYTES} }",
+    ]
+    # Jupyter refuses a setting given twice, so the user's own takes the place of ours.
+    ours = [one for one in settings if one.split("=")[0] not in " ".join(for_jupyter)]
+    LabApp.launch_instance(argv=ours + for_jupyter)
 
 
 if __name__ == "__main__":

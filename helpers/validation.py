@@ -23,7 +23,7 @@ def _shuffled_classes(dataset: Dataset, seed: int, least: int, purpose: str) -> 
         if len(rows) < least:
             raise ValueError(
                 f"The class {name!r} is too small for {purpose}: "
-                f"it has {len(rows)} of the {least} rows needed."
+                f"it needs {least} rows, and has {len(rows)} among the {len(dataset):,} given."
             )
     return classes
 

@@ -33,10 +33,10 @@ def slider(page, name):
     return page.locator(".widget-slider", has_text=name).first.locator(".noUi-handle")
 
 
-def step_changes_the_picture(page):
+def lowering_the_degree_changes_the_picture(page, move):
     image = page.locator("img.widget-image")
     before, source = image.screenshot(), image.get_attribute("src")
-    slider(page, "degree").press("ArrowLeft")
+    move(slider(page, "degree"))
     expect(image).not_to_have_attribute("src", source)
     expect(page.get_by_text("Right: 49.4% in training")).to_be_visible()
     pictures = [np.asarray(Image.open(BytesIO(png)), int) for png in (before, image.screenshot())]
@@ -47,7 +47,7 @@ def test_the_playground(browser, server):
     with lab.open_notebook(browser, server, LESSONS[0], run=False) as page:
         expect(page.locator(".jp-OutputArea img")).to_have_js_property("naturalWidth", 880)
         lab.command(page, "notebook:run-all-cells")
-        step_changes_the_picture(page)
+        lowering_the_degree_changes_the_picture(page, lambda handle: handle.press("ArrowLeft"))
         whole = page.locator(".jp-OutputArea .widget-vbox").first.bounding_box()
         assert whole["height"] < 560  # a 1366 × 768 laptop, less the browser's and Jupyter's bars
 
@@ -60,7 +60,7 @@ def test_the_playground(browser, server):
         page.mouse.up()
 
         page.get_by_label("preset").select_option("good fit")
-        expect(page.get_by_text("Converged")).to_be_visible()
+        expect(page.get_by_text("Converged: after")).to_be_visible()
         page.locator(".widget-play button").first.click()
         expect(page.get_by_text("Step 400.")).to_be_hidden()
         expect(page.get_by_text("Step 400.")).to_be_visible()
@@ -72,7 +72,9 @@ def test_notebook_7(browser, folder):
         lab.jupyter_server(folder, "notebook") as server,
         lab.open_notebook(browser, server, LESSONS[0], route="notebooks") as page,
     ):
-        step_changes_the_picture(page)
+        # Notebook 7 keeps the arrow keys for itself.
+        left = page.locator(".widget-label", has_text="degree")
+        lowering_the_degree_changes_the_picture(page, lambda handle: handle.drag_to(left))
 
 
 def test_uploading_and_drawing(browser, server, folder):
@@ -97,7 +99,7 @@ def test_uploading_and_drawing(browser, server, folder):
         expect(page.get_by_text("Points: 3. 3 of 3 right")).to_be_visible()
         page.get_by_role("button", name="Save CSV").click()
         expect(page.get_by_text("Saved as")).to_be_visible()
-    drawn = read_table(folder / "results" / "drawn_points.csv")
+    drawn = read_table(folder / "results" / "drawn_points.csv", label="label")
     np.testing.assert_allclose(drawn.points, [[0, 0], [-0.64, 0], [0, 0.75]], atol=0.02)
     assert list(drawn.labels) == [0, 0, 1]
 

@@ -97,6 +97,12 @@ def zeroes_in_place(theta, X, y, lam):
     return (X.T @ errors + lam * theta) / len(y)
 
 
+def picks_with_replacement(labels, share, seed):
+    rng, classes = np.random.default_rng(seed), [np.flatnonzero(labels == c) for c in (0, 1)]
+    held = np.concatenate([rng.choice(rows, round(share * len(rows))) for rows in classes])
+    return np.setdiff1d(np.arange(len(labels)), held), held
+
+
 def misspelt(z):
     return 1 / (1 + np.expo(-z))
 
@@ -125,6 +131,8 @@ def misspelt(z):
         ("gradient", lambda theta: theta, "Not yet", "theta, X, y, lam"),
         ("loss", lambda t, X, y, k: two_step_loss(t, X, y[:, None], k), "Not yet", "broadcast"),
         ("loss", lambda *given: 0.693, "Not yet", "same value"),
+        ("split_rows", picks_with_replacement, "Not yet", "used once"),
+        ("load_points", lambda path: ([["1", "2"]], ["0"]), "Not yet", "convert that with float"),
         ("loss", 0.693, "Not yet", "without calling"),
         ("sigmoid", misspelt, "Not yet", "return 1 / (1 + np.expo(-z))"),
         (

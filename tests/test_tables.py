@@ -126,6 +126,7 @@ def test_awkward_but_clear_files(read, text, options, first):
     "text",
     [
         "a,b,c\nNA,1,0\n1,2,0\n\n,,\n3,4,1\n5,-,1\n6,7,\n8,9,0\n",
+        "a,b,c\n,,1\n1,2,0\n3,4,1\n5,?,1\n6,7,NA\n8,9,0\n",
         ",1,0\n1,2,0\n3,4,1\n5,?,1\n6,7,NA\n8,9,0\n",
         "a b c\n1 0\n1 2 0\n\n3 4 1\n5 NA 1\n6 7\n8 9 0\n",
     ],
@@ -147,6 +148,15 @@ BODY = "1,2,0\n3,4,1\n5,7,1\n6,9,0\n"
         ("a,b,c\n", {}, "No row holds two numbers"),
         (b"PK\x03\x04 broken", {}, "damaged"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\xff\xfe", {}, "neither text"),
+        ("a;b;c\n51;36.828;0\n30;41.000;1\n", {}, "decimal="),
+        (f"a,b,c\n#DIV/0!,5,1\n{BODY}", {}, "Row 2, column 'a': '#DIV/0!'"),
+        (f"a,b,c\n{BODY}#DIV/0!,5,1\n", {}, "Row 6, column 'a'"),
+        ("a,b,c\n5%,$2,0\n6%,$3,1\n", {}, "plain numbers"),
+        (
+            "s,a,b,c\n" + "m,1,2,no\nf,3,4,ok\nf,5,6,no\nm,7,8,ok\n" * 3 + "m,9,9,ko",
+            {},
+            "could each",
+        ),
         ("a,b,c\n1,2,1\n3,4,1\n5,7,1\n", {}, "only one class"),
         ("a,b,c\n1,2,0\n1,4,1\n1,7,1\n", {}, "'a' is constant"),
         (f"a,b,c\n{BODY}inf,1,0\n", {}, "Row 6, column 'a'.*infinite"),
@@ -175,6 +185,10 @@ def test_an_encoding_can_be_named_where_the_bytes_fit_two(read):
     content = f"Größe,Länge,c\n{BODY}".encode("cp1252")  # also valid GBK
     assert read(content, encoding="cp1252").feature_names == ("Größe", "Länge")
     assert read(content, encoding="gbk").feature_names != ("Größe", "Länge")
+
+
+def test_a_row_of_units_does_not_replace_the_header(read):
+    assert read(f"age,pay,c\nyears,USD,\n{BODY}").feature_names == ("age", "pay")
 
 
 def test_limits(read, tmp_path):

@@ -59,7 +59,8 @@ def shape_of(result: Any) -> Any:
     try:
         array = np.asarray(result)
     except ValueError:  # parts of unlike shape
-        return [shape_of(part) for part in result]
+        shapes = [shape_of(part) for part in result]
+        return None if None in shapes else shapes
     return array.shape if array.dtype.kind in "biuf" else None
 
 

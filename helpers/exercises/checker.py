@@ -100,7 +100,7 @@ def _diagnose(exercise: Exercise, tries: list[Attempt], actual: Attempt, expecte
             return mistake.diagnosis
     shape, wanted = shape_of(actual.result), shape_of(expected)
     if shape is None:
-        return f"It returns a {type(actual.result).__name__} that is not made of numbers."
+        return "The result is not made of numbers. If it holds text, convert that with float."
     if shape != wanted:
         needed = "a single number" if wanted == () else f"shape {wanted}"
         return f"The result has the wrong shape: {shape}, where {needed} is expected."

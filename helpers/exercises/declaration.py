@@ -9,6 +9,8 @@ import numpy as np
 Function = Callable[..., Any]
 Case = dict[str, Any]  # the arguments, in order, under the names that feedback shows
 
+BRACKETS = "Brackets are missing. Python divides before it adds, and a / b * c is (a / b) * c."
+
 
 class TextFile(str):
     """An argument that reaches the function as the path of a file holding this text."""

@@ -14,6 +14,7 @@ from helpers.plots.figures import plane_row, pointwise
 from helpers.plots.picture import Picture
 from helpers.plots.plane import surface
 from helpers.plots.style import GREY, INK
+from helpers.solvers import safe_learning_rate
 from helpers.validation import split
 
 PARTS = [
@@ -81,6 +82,7 @@ def capstone(
         Feedback("capstone", "Not yet", why, describe_error(error)).show()
         return picture
     best = reference.run.losses[-1]
+    safe = safe_learning_rate(reference.features(train.points), lam)
     figures = (
         f"Your loss is {final:.4f}, and the optimum is {best:.4f}. Of {len(held_out)} held-out "
         f"penguins you get {right} right, and the reference gets "
@@ -89,6 +91,7 @@ def capstone(
     if final - best < 1e-4:
         Feedback("capstone", "Correct", figures).show()
     else:
-        advice = " The code is right, but descent has not arrived: change learning_rate or steps."
+        fix = "lower learning_rate" if learning_rate > safe else "raise learning_rate or steps"
+        advice = f" The code is right, but descent has not arrived: {fix}."
         Feedback("capstone", "Not yet", figures + advice).show()
     return picture

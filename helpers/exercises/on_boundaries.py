@@ -6,7 +6,7 @@ import numpy as np
 
 from helpers.conics import conic_features, describe_conic
 from helpers.exercises.attempts import agree
-from helpers.exercises.declaration import Exercise, Mistake, case
+from helpers.exercises.declaration import BRACKETS, Exercise, Mistake, case
 from helpers.features import map_features, powers
 from helpers.inputs import Matrix
 from helpers.model import decide, sigmoid
@@ -173,6 +173,7 @@ CONIC_CENTRE = Exercise(
     [
         Mistake("The sign is wrong.", lambda theta: -_centre(theta)),
         Mistake("A factor of 2 is missing. Expand (x − a)² again.", lambda t: 2 * _centre(t)),
+        Mistake(BRACKETS, lambda theta: -theta[[1, 3]] / 2 * theta[[2, 4]]),
         Mistake("The coordinates are swapped.", lambda theta: _centre(theta)[::-1]),
         Mistake(
             "That reads θ in the order of map_features. Here it is 1, x, x², y, y².",

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from helpers.datasets import Dataset
-from helpers.exercises.declaration import Exercise, Function, Mistake, TextFile, case
+from helpers.exercises.declaration import BRACKETS, Exercise, Function, Mistake, TextFile, case
 from helpers.features import learn_scaling
 from helpers.inputs import Labels
 from helpers.validation import split
@@ -44,7 +44,13 @@ LOAD_POINTS = Exercise(
 
 TO_ZERO_ONE = Exercise(
     lambda labels: (labels == labels.max()).astype(int),
-    [case(labels=[-1, 1]), case(labels=[2, 1, 1]), case(labels=[0, 1, 1]), case(labels=[7, 3, 7])],
+    [
+        case(labels=[-1, 1]),
+        case(labels=[2, 1, 1]),
+        case(labels=[0, 1, 1]),
+        case(labels=[7, 3, 7]),
+        case(labels=[-1, 0, 0]),
+    ],
     [
         Mistake(
             "The labels are used as they are. With −1/1 or 1/2, the loss can go negative.",
@@ -92,6 +98,7 @@ STANDARDISE = Exercise(
             "The scaling is learned from both sets together, which leaks the held-out rows.",
             lambda train, points: learn_scaling(np.vstack([train, points]))(points),
         ),
+        Mistake(BRACKETS, lambda train, points: points - train.mean(0) / train.std(0)),
         Mistake("The scaling is not applied to the points at all.", lambda train, points: points),
         Mistake("That returns the training rows, scaled.", lambda t, points: learn_scaling(t)(t)),
         Mistake(
@@ -121,14 +128,19 @@ def _observe_split(function: Function, labels: Labels, share: float, seed: int) 
     if (first := function(labels, share, seed)) is None:
         return None
     rows = np.arange(len(labels))
-    train, held = (rows[np.asarray(part)] for part in first)
+
+    def row_numbers(part: Any) -> Labels:
+        part = np.asarray(part)
+        return rows[part if part.dtype == bool else part.astype(int)]
+
+    train, held = map(row_numbers, first)
     again, others = (
-        [sorted(rows[function(labels, share, s)[1]]) for s in seeds]
+        [sorted(row_numbers(function(labels, share, s)[1])) for s in seeds]
         for seeds in ([seed] * 8, range(20))
     )
     return {
         "each row is used once": sorted([*train, *held]) == list(rows),
-        "rows held out": len(held),
+        "the right number held out": len(held) == round(share * len(rows)),
         "always the same class mix": len({labels[one].sum() for one in others}) == 1
         and abs(labels[held].mean() - labels.mean()) < 1e-9,
         "same seed, same split": all(one == sorted(held) for one in again),
@@ -149,10 +161,11 @@ SPLIT_ROWS = Exercise(
     [
         case(labels=[0] * 4 + [1] * 4, share=0.25, seed=0),
         case(labels=[0] * 15 + [1] * 5, share=0.2, seed=3),
+        case(labels=[0] * 40 + [1] * 20, share=0.4, seed=1),
     ],
     [
         Mistake(
-            "Some rows are in both parts or in neither. A row the model trained on cannot test it.",
+            "Some rows are used twice, or not at all. A row the model trained on cannot test it.",
             lambda y, share, seed: (np.arange(len(y)), _split_rows(y, share, seed)[1]),
             _fails("each row is used once"),
         ),
@@ -164,17 +177,19 @@ SPLIT_ROWS = Exercise(
             _fails("same seed, same split"),
         ),
         Mistake(
-            "The rows are not shuffled by the seed. Files are often sorted.",
+            "Every seed gives the same split. The rows must be shuffled, by the seed given.",
             lambda y, share, seed: _cut(np.arange(len(y)), share),
             _fails("other seed, other split"),
+        ),
+        Mistake(
+            "The wrong number of rows is held out. Is share used, and are the parts in order?",
+            lambda y, share, seed: _split_rows(y, 0.25, seed),
+            _fails("the right number held out"),
         ),
         Mistake(
             "The split is not stratified: by chance, a class can be missing from a part.",
             lambda y, share, seed: _cut(np.random.default_rng(seed).permutation(len(y)), share),
             _fails("always the same class mix"),
-        ),
-        Mistake(
-            "The parts are swapped: training rows come first.", lambda *a: _split_rows(*a)[::-1]
         ),
     ],
     observe=_observe_split,

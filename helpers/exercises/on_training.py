@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from helpers.exercises.declaration import Exercise, Function, Mistake, case
+from helpers.exercises.declaration import BRACKETS, Exercise, Function, Mistake, case
 from helpers.inputs import Matrix, Vector
 from helpers.model import cross_entropy, gradient, loss, sigmoid
 from helpers.solvers import descend
 
 SIGMOID = Exercise(
-    sigmoid,
+    lambda z: sigmoid(z).round(100),  # so that feedback shows 0, and not 1e-304
     [case(z=[2.0]), case(z=[-1.0, 0, 3]), case(z=[-8.0, 0.3, 5, 12])],
     [
         Mistake("The sign is wrong: large scores must give nearly 1.", lambda z: sigmoid(-z)),
-        Mistake("Brackets are missing: 1 / 1 is worked out first.", lambda z: 1 + np.exp(-z)),
+        Mistake(BRACKETS, lambda z: 1 + np.exp(-z)),
         Mistake("The denominator subtracts where it should add.", lambda z: 1 / (1 - np.exp(-z))),
     ],
     extreme_cases=[case(z=[1000.0]), case(z=[-1000.0])],
@@ -76,6 +76,7 @@ def _penalty_mistakes(right: Function, of_weights: Function) -> list[Mistake]:
             "The penalty is subtracted, which rewards large weights.",
             variant(lambda d, p, m: d - p),
         ),
+        Mistake(BRACKETS, variant(lambda d, p, m: d + m * m * p)),
         Mistake("The penalty lacks its 1/m.", variant(lambda d, p, m: d + m * p)),
         Mistake(
             "The 1/m is missing: it is summed, not averaged.", variant(lambda d, p, m: m * (d + p))
@@ -168,6 +169,7 @@ NUMERICAL_GRADIENT = Exercise(
     [case(f=_bowl, theta=[1.0, 2]), case(f=_steep, theta=[0.0, 2, -3])],
     [
         Mistake("The two points are 2ε apart, not ε.", partial(_differences, over=1)),
+        Mistake(BRACKETS, partial(_differences, over=2e10)),
         Mistake("The sign is wrong.", partial(_differences, over=-2)),
         Mistake(
             "That is a one-sided difference, which is far less accurate. Nudge both ways.",

@@ -10,7 +10,7 @@ from helpers.inputs import MAX_DEGREE, as_amount, as_degree, as_lam
 
 def _named(name: str) -> dict[str, Any]:
     """Sliders share a row, and one with a longer name gets more of it."""
-    layout = {"flex": f"1 1 {160 + 10 * len(name)}px"}
+    layout = {"flex": f"1 1 {150 + 10 * len(name)}px"}
     return {"description": name, "style": {"description_width": "initial"}, "layout": layout}
 
 

@@ -18,7 +18,7 @@ DESCENT, OPTIMUM = "gradient descent", "converged optimum"
 PRESETS: dict[str, dict[str, Any]] = {
     "underfit": {"degree": 1},
     "good fit": {"degree": 2, "learning_rate": 5},
-    "overfit": {"degree": 10, "lam": 0.0001, "standardise": True, "solver": OPTIMUM},
+    "overfit": {"degree": 8, "lam": 0.0001, "standardise": True, "solver": OPTIMUM},
     "too slow": {"learning_rate": 0.01},
     "oscillating": {"learning_rate": 15},
     "diverging": {"lam": 10, "learning_rate": 20},

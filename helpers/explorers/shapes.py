@@ -158,7 +158,9 @@ def conic_explorer() -> Explorer:
         return draw
 
     start = {"xx": ("x²", -0.3), "yy": ("y²", -1), "xy": ("x·y", 0), "x": ("x", 0), "y": ("y", 0)}
-    controls = {key: slider(f"on {term}", at, -2, 2, 0.1) for key, (term, at) in start.items()}
+    controls = {
+        key: slider(f"weight on {term}", at, -2, 2, 0.1) for key, (term, at) in start.items()
+    }
     return Explorer("A conic section, beside its score along each axis.", stage, controls)
 
 

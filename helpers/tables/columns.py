@@ -10,7 +10,7 @@ import pandas as pd
 
 from helpers.datasets import Dataset
 from helpers.inputs import Labels, Vector
-from helpers.tables.layout import MISSING, NO_NUMBER
+from helpers.tables.layout import MISSING, NO_NUMBER, PLAIN_NUMBERS
 from helpers.tables.parsing import Table
 
 Column = str | int
@@ -20,7 +20,7 @@ _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?id|index|idx|no\.?|nr|row.?(names?)?|obs|#|unnamed: 0)|.*[a-z]I[dD]|[编序学]号"
 )
 _NEGATIVE = re.compile(
-    r"(no|not|non)\b.*|n|false|neg(ative)?|fail(ed)?|reject(ed)?|benign|-|否|不.*"
+    r"(no|not|non)\b.*|n|false|neg(ative)?|fail(ed)?|reject(ed)?|-|否|不.*|nein|healthy|benign"
 )
 
 
@@ -44,20 +44,22 @@ def to_dataset(
         first, second, codes = first[~incomplete], second[~incomplete], codes[~incomplete]
     if len(codes) == 0:
         raise ValueError("Every row lacks a feature or its label.")
-    present = {classes[code]: code for code in np.flatnonzero(np.bincount(codes))}
-    names = _order_classes(list(present), positive, table.name(target))
+    counts = {classes[code]: int(rows) for code, rows in enumerate(np.bincount(codes)) if rows}
+    names = _order_classes(counts, positive, table.name(target))
     for column, values in zip(chosen, (first, second), strict=True):
         if values.min() == values.max():
             raise ValueError(
                 f"The feature {table.name(column)!r} is constant: always {values[0]:g}."
             )
     origin = (
+        f"The features run from {first.min():,.10g} to {first.max():,.10g}, "
+        f"and from {second.min():,.10g} to {second.max():,.10g}.\n"
         f"Read from {table.source}, with the label in {table.name(target)!r}. "
         f"Rows left out for missing values: {left_out:,}."
     )
     feature_names = table.name(chosen[0]), table.name(chosen[1])
     points = np.column_stack([first, second])
-    return Dataset(points, codes == present[names[1]], feature_names, names, origin)
+    return Dataset(points, codes == classes.index(names[1]), feature_names, names, origin)
 
 
 def class_names(table: Table, column: int) -> list[str]:
@@ -99,6 +101,8 @@ def _find_label(table: Table, features: list[int], positive: object) -> int:
     others = [c for c in range(len(table.layout.names)) if c not in features]
     classes = {column: class_names(table, column) for column in others}
     found = [column for column in others if len(classes[column]) == 2]
+    if found:  # a label with one typo is still a rival
+        found += [c for c in others if len(classes[c]) == 3 and _has_a_lone_value(table, c)]
     if positive is not None:
         holding = [column for column in others if _match(positive, classes[column])]
         found = [column for column in holding if column in found] or holding or found
@@ -109,6 +113,11 @@ def _find_label(table: Table, features: list[int], positive: object) -> int:
         return found[0]
     why = f"{_names(table, found)} could each be it" if found else "no column has just two values"
     raise ValueError(f"Which column is the label? Here {why}. Pass label=. {_listing(table)}")
+
+
+def _has_a_lone_value(table: Table, column: int) -> bool:
+    lone, fewer, _ = sorted(np.bincount(_classes(table.cells[column])[0] + 1)[1:])
+    return bool(lone == 1 and fewer > 3)
 
 
 def _find_features(table: Table, target: int) -> list[int]:
@@ -127,6 +136,7 @@ def _find_features(table: Table, target: int) -> list[int]:
         raise ValueError(
             f"Which two columns are the features? Apart from the label and any ID, {why}. "
             f"Pass features=[first, second]. {_listing(table)}"
+            + (f" {PLAIN_NUMBERS}" if len(found) < 2 else "")
         )
     return found
 
@@ -187,11 +197,16 @@ def _match(wanted: object, names: list[str]) -> str | None:
     return next((name for name in names if _key(name) in keys), None)
 
 
-def _order_classes(names: list[str], positive: object, column: str) -> tuple[str, str]:
+def _order_classes(counts: dict[str, int], positive: object, column: str) -> tuple[str, str]:
     """The names of class 0 and class 1."""
-    shown = ", ".join(map(repr, names[:10])) + (", …" if len(names) > 10 else "")
+    names = list(counts)
+    shown = ", ".join(f"{name!r} ({counts[name]:,})" for name in names[:10])
+    shown += ", …" if len(names) > 10 else ""
     if len(names) == 1:
-        raise ValueError(f"The label {column!r} has only one class, {shown}. Two are needed.")
+        raise ValueError(
+            f"The label {column!r} has only one class, {shown}. "
+            "Two are needed, and a blank label counts as missing."
+        )
     if positive is not None:
         if (one := _match(positive, names)) is None:
             raise ValueError(f"positive={positive!r} is not in {column!r}, which holds {shown}.")
@@ -200,7 +215,7 @@ def _order_classes(names: list[str], positive: object, column: str) -> tuple[str
     if len(names) > 2:
         raise ValueError(
             f"The label {column!r} has {len(names):,} classes: {shown}. "
-            "Pass positive= to set one of them against the rest."
+            "Mend any typo or row of totals. Pass positive= to set one class against the rest."
         )
 
     def rank(name: str) -> tuple[bool, bool, float | str]:

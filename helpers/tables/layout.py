@@ -8,11 +8,13 @@ from dataclasses import dataclass
 MISSING = ["", "NA", "N/A", "n/a", "na", "NaN", "nan", "NAN", "NULL", "null", "?", "#N/A"]
 NO_NUMBER = {*MISSING, "-", "--", "–", "—", ".", "None"}  # these could still name a class
 SPACES = " "
+PLAIN_NUMBERS = "Features must be plain numbers, not dates or values with %, $ or units."
 
 _NUMBER = re.compile(
     r"[-+−]?((\d[\d.,'’ \xa0\u202f]*)?\d\.?|[.,]\d+)(e[-+]?\d+)?|[-+]?inf(inity)?", re.I
 )
 _MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+_MARK = re.compile("[.,]")
 
 Row = list[str]
 
@@ -27,6 +29,11 @@ class Layout:
     decimal: str
 
 
+def is_comment(text: str) -> bool:
+    """It starts with #, and is not a spreadsheet's error such as #DIV/0!."""
+    return bool(re.match(r"\s*#(?!N/A|[A-Z/0]+[!?])", text))
+
+
 def cells_of(line: str, delimiter: str) -> Row:
     line = line.replace("\t", " ").strip() if delimiter == SPACES else line
     reader = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
@@ -36,19 +43,21 @@ def cells_of(line: str, delimiter: str) -> Row:
 def find_layout(lines: list[str], later: list[str], decimal: str | None) -> Layout:
     """`lines` are the file's first lines, and `later` is a sample of the rest."""
     sample = [line for line in lines + later if line.strip(" \t,;|")]
-    uncommented = [line for line in sample if not line.lstrip().startswith("#")]
+    uncommented = [line for line in sample if not is_comment(line)]
     sample = uncommented if len(uncommented) > 1 else sample
     delimiter = _find_delimiter(sample[-12:])
     rows = [row for line in sample if sum(map(_is_number, row := cells_of(line, delimiter))) > 1]
     if not rows:
-        raise ValueError("No row holds two numbers. A table needs two numeric columns and a label.")
+        raise ValueError(
+            f"No row holds two numbers; one reads {''.join(sample[-1:])[:60]!r}. {PLAIN_NUMBERS}"
+        )
     widths = Counter(map(len, rows))
     width = max(widths, key=lambda width: (widths[width], width))
     columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
     numeric = [_is_mostly_numbers(column) for column in columns]
     repetitive = [len(set(column)) <= max(2, len(column) // 4) for column in columns]
     first_line, names = _find_top(lines, delimiter, numeric, columns)
-    numbers = [cell for column, yes in zip(columns, numeric, strict=True) if yes for cell in column]
+    numbers = [column for column, yes in zip(columns, numeric, strict=True) if yes]
     decimal = decimal or _find_decimal(numbers, delimiter)
     extra = len(names) - width  # columns that the rows mostly leave off
     return Layout(
@@ -104,12 +113,13 @@ def _find_top(
         words, numbers = sum(map(_is_word, cells)), sum(map(_is_number, cells))
         if not row or any(row[width:]) or row == [str(position) for position in range(width)]:
             return False
-        if row[0].startswith("#") and (numeric[0] or len(row) != width) and row[0] not in MISSING:
+        if is_comment(row[0]) and (numeric[0] or len(row) != width):
             return False
         if _names_years(row, columns):
             return False
         if typos:
-            return (len(row) == width or not words) and words <= numbers and sum(map(bool, row)) > 1
+            is_title = row[0] and not any(row[1:])
+            return (len(row) == width or not words) and words <= numbers and not is_title
         return len(row) >= width and not words and numbers > 1
 
     rows = ((number, cells_of(line, delimiter)) for number, line in enumerate(lines))
@@ -124,20 +134,27 @@ def _find_top(
     while above and is_data(above[-1][1], typos=True):
         number = above.pop()[0]
 
-    for line, row in reversed(above):
-        commented = lines[line].lstrip().startswith("#") and row[0] != "#"
-        if commented or (delimiter == SPACES and row[0] == "#" and len(row) > width):
-            row = cells_of(lines[line].lstrip("# "), delimiter)
+    return number, _find_header([lines[line] for line, _ in above], delimiter, columns)
+
+
+def _find_header(lines: list[str], delimiter: str, columns: list[tuple[str, ...]]) -> Row:
+    """The fullest of the lines just above the data that have a cell for each column."""
+    width = len(columns)
+    found: list[Row] = []
+    for line in reversed(lines):
+        row = cells_of(line, delimiter)
+        if is_comment(line) and (row[0] != "#" or len(row) > width):
+            row = cells_of(line.lstrip("# "), delimiter)
         if delimiter == SPACES and len(row) > width:  # names with single spaces inside
-            row = re.split(r"\s{2,}|\t", lines[line].strip())
-        if len(row) == width - 1 and not _looks_like_a_class(columns[0]):
-            row = ["", *row] if _looks_like_row_names(columns[0]) else row  # R gives them no name
-        fits = len(row) == width or (len(row) > width and delimiter != SPACES)
+            row = re.split(r"\s{2,}|\t", line.strip())
+        if len(row) == width - 1 and _looks_like_row_names(columns[0]):
+            row = ["", *row]  # R gives them no name
+        fits = len(row) == width or (len(row) > width and delimiter != SPACES and not found)
         if fits and sum(map(bool, row)) >= min(3, sum(map(any, columns)) - 1):
-            return number, row
-        if not lines[line].lstrip().startswith("#"):
+            found.append(row)
+        elif found or not is_comment(line):
             break
-    return number, [""] * width
+    return max(found, key=lambda row: sum(map(bool, row)), default=[""] * width)
 
 
 def _looks_like_a_class(column: tuple[str, ...]) -> bool:
@@ -157,21 +174,25 @@ def _names_years(row: Row, columns: list[tuple[str, ...]]) -> bool:
     )
 
 
-def _find_decimal(numbers: list[str], delimiter: str) -> str:
+def _find_decimal(columns: list[tuple[str, ...]], delimiter: str) -> str:
     votes: Counter[str] = Counter()
-    doubtful = ""
-    for cell in numbers:
-        marks = re.findall("[.,]", cell)
-        if _MAYBE_THOUSANDS.fullmatch(cell):
-            doubtful = cell if "," in cell else doubtful
-        elif marks:  # a repeated mark groups thousands, so the other one is the decimal mark
-            repeated = marks.count(marks[-1]) > 1
-            votes[",."[marks[-1] == ","] if repeated else marks[-1]] += 1
+    doubtful = {}  # one example from each column
+    for position, column in enumerate(columns):
+        for cell in column:
+            if _MAYBE_THOUSANDS.fullmatch(cell):
+                doubtful[position] = cell
+            elif marks := _MARK.findall(cell):
+                # A repeated mark groups thousands, so the other one is the decimal mark.
+                votes[",."[marks[-1] == ","] if marks.count(marks[-1]) > 1 else marks[-1]] += 1
     if votes:
         return votes.most_common(1)[0][0]
-    if doubtful and delimiter != ";":
+    usual = "," if delimiter == ";" else "."
+    odd = [cell for cell in doubtful.values() if usual not in cell]
+    if len(odd) > 1 and usual == ",":  # every column is written to three places
+        return "."
+    if odd:
         raise ValueError(
-            f'{doubtful!r} could hold a decimal comma or a thousands comma. Pass decimal="," '
-            'for the first, or decimal="." for the second.'
+            f"The mark in {odd[0]!r} could be a decimal mark or could group thousands. "
+            'Pass decimal="." or decimal=",", whichever this file uses for fractions.'
         )
-    return "," if doubtful else "."
+    return usual

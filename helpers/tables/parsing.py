@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.inputs import MAX_FILE_BYTES, MAX_ROWS
-from helpers.tables.layout import MISSING, SPACES, Layout, cells_of, find_layout
+from helpers.tables.layout import MISSING, SPACES, Layout, cells_of, find_layout, is_comment
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 TOP_LINES = 100  # the data must start within these
@@ -119,7 +119,7 @@ def _read_cells(text: str, layout: Layout) -> pd.DataFrame:
 
     def blank_if_comment(line: re.Match[str]) -> str:
         row = cells_of(line[0], layout.delimiter)
-        is_data = row[0] in MISSING or (len(row) == width and not layout.numeric[0])
+        is_data = not is_comment(line[0]) or (len(row) == width and not layout.numeric[0])
         return line[0] if is_data else ""
 
     if "#" in text:

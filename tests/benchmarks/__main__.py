@@ -1,4 +1,4 @@
-"""python run.py bench [sliders] [fits] [tables] [lessons]. See docs/performance.md."""
+"""python run.py bench [sliders] [fits] [tables] [lessons] [classroom]. See docs/performance.md."""
 
 import sys
 from importlib import import_module

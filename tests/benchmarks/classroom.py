@@ -1,0 +1,163 @@
+"""Thirty simulated students on a real JupyterHub on loopback, set up as docs/server.md says.
+
+Needs `pip install jupyterhub`, and configurable-http-proxy on PATH.
+"""
+
+import json
+import os
+import random
+import re
+import secrets
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import psutil
+import requests
+import websocket
+from jupyter_client.jsonutil import json_default
+from jupyter_client.session import Session
+from jupyter_server.services.kernels.connection.base import deserialize_binary_message
+
+from tests import lab
+
+STUDENTS, SECONDS, ADDRESS = 30, 60, "127.0.0.1:18000"
+TOKEN, PASSWORD = secrets.token_hex(16), secrets.token_hex(16)
+HEADERS = {"Authorization": f"token {TOKEN}"}
+FOR_THE_TRIAL = """
+c.JupyterHub.bind_url = "http://{address}"
+c.JupyterHub.authenticator_class, c.JupyterHub.spawner_class = "dummy", "simple"
+c.DummyAuthenticator.password = "{password}"
+c.SimpleLocalProcessSpawner.home_dir_template = "{folder}/{{username}}"
+c.Spawner.args = ["--allow-root"]
+c.JupyterHub.services = [dict(name="bench", api_token="{token}")]
+scopes = ["admin:users", "admin:servers", "access:servers"]
+c.JupyterHub.load_roles = [dict(name="bench", services=["bench"], scopes=scopes)]
+"""
+OPEN = """
+from helpers.explorers import playground
+explorer = playground()
+print(*(explorer.controls[name].model_id for name in ("lam", "learning_rate", "degree")))
+"""
+INSPECT = """
+import psutil, threadpoolctl
+threads = max(pool["num_threads"] for pool in threadpoolctl.threadpool_info())
+kernel = psutil.Process()
+print(kernel.memory_info().rss / 1e6, kernel.parent().memory_info().rss / 1e6, threads)
+"""
+
+
+def call(method, path):
+    reply = requests.request(method, f"http://{ADDRESS}/{path}", headers=HEADERS, timeout=60)
+    reply.raise_for_status()
+    return reply.json() if reply.content else None
+
+
+def wait_for(condition):
+    for _ in range(300):
+        with suppress(requests.RequestException):
+            if condition():
+                return
+        time.sleep(0.2)
+    raise TimeoutError("the hub did not answer")
+
+
+@contextmanager
+def hub(folder):
+    documented = re.search(r"```python\n(.*?)```", (lab.ROOT / "docs/server.md").read_text(), re.S)
+    extra = FOR_THE_TRIAL.format(address=ADDRESS, folder=folder, token=TOKEN, password=PASSWORD)
+    Path(folder, "jupyterhub_config.py").write_text(documented[1] + extra)
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    command = [sys.executable, "-m", "jupyterhub"]
+    process = subprocess.Popen(
+        command, cwd=folder, env=env, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+    )
+    try:
+        wait_for(lambda: call("GET", "hub/api/"))
+        yield
+    finally:
+        children = psutil.Process(process.pid).children(recursive=True)
+        process.terminate()
+        for survivor in psutil.wait_procs(children, timeout=40)[1]:
+            survivor.kill()
+
+
+class Student:
+    """Speaks to a kernel as the browser does."""
+
+    def __init__(self, name):
+        call("POST", f"hub/api/users/{name}")
+        call("POST", f"hub/api/users/{name}/server")
+        wait_for(lambda: call("GET", f"hub/api/users/{name}")["servers"][""]["ready"])
+        kernel = call("POST", f"user/{name}/api/kernels")["id"]
+        url = f"ws://{ADDRESS}/user/{name}/api/kernels/{kernel}/channels"
+        self.socket = websocket.create_connection(url, header=HEADERS, timeout=60)
+        self.session, self.random = Session(), random.Random(name)
+        self.sliders, self.positions = self.run(OPEN), [19, 18, 2]
+
+    def exchange(self, kind, content):
+        """Send a message. Yields each answer, until the kernel is idle again."""
+        request = self.session.msg(kind, content) | {"channel": "shell"}
+        self.socket.send(json.dumps(request, default=json_default))
+        while True:
+            frame = self.socket.recv()
+            answer = (
+                json.loads(frame) if isinstance(frame, str) else deserialize_binary_message(frame)
+            )
+            if answer["parent_header"].get("msg_id") == request["msg_id"]:
+                assert answer["msg_type"] != "error", answer
+                if answer["content"].get("execution_state") == "idle":
+                    return
+                yield answer
+
+    def run(self, code):
+        answers = self.exchange("execute_request", {"code": code, "silent": False})
+        return "".join(answer["content"].get("text", "") for answer in answers).split()
+
+    def move_sliders(self):
+        times, deadline = [], time.monotonic() + SECONDS
+        while time.monotonic() < deadline:
+            time.sleep(self.random.uniform(1, 5))
+            which = self.random.randrange(3)
+            stops = set([range(44), range(31), range(1, 13)][which]) - {self.positions[which]}
+            self.positions[which] = self.random.choice(sorted(stops))
+            state = {["index", "index", "value"][which]: self.positions[which]}
+            update = {"comm_id": self.sliders[which], "data": {"method": "update", "state": state}}
+            start = time.perf_counter()
+            for answer in self.exchange("comm_msg", update):
+                assert "cannot be drawn" not in str(answer["content"])
+                if answer.get("buffers"):
+                    times.append(time.perf_counter() - start)
+        return times
+
+
+def log_in_with_a_browser():
+    with lab.chromium() as browser:
+        page = browser.new_page()
+        page.set_default_timeout(90_000)
+        page.goto(f"http://{ADDRESS}")
+        page.fill("#username_input", "visitor")
+        page.fill("#password_input", PASSWORD)
+        page.click("#login_submit")
+        page.get_by_text("What you are looking at").first.wait_for()
+
+
+def main():
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, hub(folder):
+        log_in_with_a_browser()
+        students = [Student(f"student{number}") for number in range(STUDENTS)]
+        psutil.cpu_percent()
+        with ThreadPoolExecutor(STUDENTS) as pool:
+            times = 1e3 * np.concatenate(list(pool.map(Student.move_sliders, students)))
+        load = psutil.cpu_percent() / 100 * psutil.cpu_count()
+        kernel, server, threads = np.array([s.run(INSPECT) for s in students], float).max(axis=0)
+    print(
+        f"{STUDENTS} students, {len(times)} redraws, no errors. Median {np.median(times):.0f} ms, "
+        f"95th percentile {np.percentile(times, 95):.0f} ms. Cores busy: {load:.2f}. "
+        f"Largest kernel {kernel:.0f} MB, server {server:.0f} MB. BLAS threads: {threads:.0f}."
+    )
