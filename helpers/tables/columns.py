@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from numbers import Integral
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -169,7 +170,7 @@ def _numbers(table: Table, column: int) -> Vector:
 
 def _key(value: object) -> float | str:
     """What two spellings of one class have in common."""
-    text = " ".join(str(value).split()).replace("−", "-")
+    text = " ".join(normalize("NFKC", str(value)).split()).replace("−", "-")
     return (
         float(text.replace(",", "."))
         if re.fullmatch(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?", text)

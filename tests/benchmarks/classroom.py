@@ -144,7 +144,7 @@ def log_in_with_a_browser():
         page.fill("#username_input", "visitor")
         page.fill("#password_input", PASSWORD)
         page.click("#login_submit")
-        page.get_by_text("What you are looking at").first.wait_for()
+        page.locator(".jp-OutputArea img").wait_for()
 
 
 def main():
