@@ -95,10 +95,16 @@ class Student:
         call("POST", f"hub/api/users/{name}/server")
         wait_for(lambda: call("GET", f"hub/api/users/{name}")["servers"][""]["ready"])
         kernel = call("POST", f"user/{name}/api/kernels")["id"]
-        url = f"ws://{ADDRESS}/user/{name}/api/kernels/{kernel}/channels"
-        self.socket = websocket.create_connection(url, header=HEADERS, timeout=60)
+        self.url = f"ws://{ADDRESS}/user/{name}/api/kernels/{kernel}/channels"
         self.session, self.random = Session(), random.Random(name)
         self.sliders, self.positions = self.run(OPEN), [19, 18, 2]
+
+    @contextmanager
+    def connected(self):
+        """A socket left unread answers no pings, and the server closes it."""
+        self.socket = websocket.create_connection(self.url, header=HEADERS, timeout=60)
+        yield
+        self.socket.close()
 
     def exchange(self, kind, content):
         """Send a message. Yields each answer, until the kernel is idle again."""
@@ -116,8 +122,13 @@ class Student:
                 yield answer
 
     def run(self, code):
-        answers = self.exchange("execute_request", {"code": code, "silent": False})
-        return "".join(answer["content"].get("text", "") for answer in answers).split()
+        with self.connected():
+            answers = self.exchange("execute_request", {"code": code, "silent": False})
+            return "".join(answer["content"].get("text", "") for answer in answers).split()
+
+    def work(self):
+        with self.connected():
+            return self.move_sliders()
 
     def move_sliders(self):
         times, deadline = [], time.monotonic() + SECONDS
@@ -153,7 +164,7 @@ def main():
         students = [Student(f"student{number}") for number in range(STUDENTS)]
         psutil.cpu_percent()
         with ThreadPoolExecutor(STUDENTS) as pool:
-            times = 1e3 * np.concatenate(list(pool.map(Student.move_sliders, students)))
+            times = 1e3 * np.concatenate(list(pool.map(Student.work, students)))
         load = psutil.cpu_percent() / 100 * psutil.cpu_count()
         kernel, server, threads = np.array([s.run(INSPECT) for s in students], float).max(axis=0)
     print(
