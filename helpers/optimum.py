@@ -25,7 +25,7 @@ def newton_path(
         # While no score moves far, the curvature holds and the whole step is safe.
         gentle = np.abs(shift).max() < 0.5
         if gain < tolerance:
-            if lam == 0 and _separates(-sign * shift, slack=1e-6):
+            if lam == 0 and _separates(-sign * shift, X):
                 return path, "no finite optimum"
             # A small gain is not enough: one far point can hold back a large one for a while.
             if gentle or np.abs(shift[np.abs(z) < 100]).max(initial=1e-9) < 0.5:
@@ -39,7 +39,7 @@ def newton_path(
             if length == 0 or loss(theta, X, y, lam) > loss(path[-1], X, y, lam) + 1e-7:
                 break
         path.append(theta)
-        if lam == 0 and _separates(sign * z):
+        if lam == 0 and (sign * z).min() > 0:
             return path, "no finite optimum"
         if not gentle and (sign * z).min() > 25 and loss(theta, X, y, lam) < 1e-12:
             return path, "converged"  # a loss cannot be negative
@@ -59,9 +59,11 @@ def first_guess(X: Matrix, y: Vector, lam: float) -> Vector:
     return guess if loss(guess, X, y, lam) < np.log(2) else zero
 
 
-def _separates(margins: Vector, slack: float = 0) -> bool:
+def _separates(margins: Vector, X: Matrix) -> bool:
     """Whether going on for ever in a direction with these margins helps some and harms none."""
-    return bool(margins.max() > 0.01 and margins.min() > -slack * margins.max())
+    # One far row can make the others' harm look like rounding, so judge by each row's size too.
+    views = margins, margins / np.abs(X).max(axis=1)
+    return bool(margins.max() > 0.01) and all(v.min() > -1e-6 * v.max() for v in views)
 
 
 def _line_search(
@@ -72,7 +74,7 @@ def _line_search(
     short, length, long = 0.0, 1.0, np.inf
     for _ in range(60):
         fall = ((sigmoid(z - length * shift) - y) @ shift + pull - length * stiffness) / len(y)
-        if -0.1 * gain < fall < 0.25 * gain:
+        if -0.1 * gain < fall < 0.15 * gain:
             return length
         short, long = (length, long) if fall > 0 else (short, length)
         length = 2 * length if long == np.inf else (short + long) / 2
@@ -99,7 +101,9 @@ def _divide_by_curvature(slope: Vector, z: Vector, X: Matrix, lam: float) -> Vec
     R: Any = np.diag(np.sqrt(lam) / size)[1:]
     for rows in _weighted_rows(z, X):
         R = np.linalg.qr(np.vstack([rows / size, R]), mode="r")
-    if np.abs(R.diagonal()).min() > 1e-12:
+    # Without a penalty, small pivots can together hide a column that repeats others.
+    pivots = np.sort(np.abs(R.diagonal()))
+    if pivots[0] * (1 if lam > 0 else pivots[1]) > 1e-12:
         return np.linalg.solve(R, np.linalg.solve(R.T, slope)) / size
     inverse = np.linalg.pinv(R, rcond=1e-14)  # some columns repeat others
     return inverse @ (inverse.T @ slope) / size

@@ -3,7 +3,16 @@
 import numpy as np
 
 from helpers import model
-from helpers.inputs import MAX_STEPS, Matrix, Vector, as_amount, as_count, checked, unchecked
+from helpers.inputs import (
+    MAX_STEPS,
+    Matrix,
+    Vector,
+    as_amount,
+    as_count,
+    as_theta,
+    checked,
+    unchecked,
+)
 from helpers.optimum import first_guess, newton_path
 from helpers.verdicts import Run, judge_descent
 
@@ -49,11 +58,14 @@ def gradient_descent(
 
 
 @checked
-def newton(X: Matrix, y: Vector, lam: float = 0.1, tolerance: float = 1e-10) -> Run:
+def newton(
+    X: Matrix, y: Vector, lam: float = 0.1, tolerance: float = 1e-10, start: Vector | None = None
+) -> Run:
     """The true optimum, by damped Newton steps. The last is one that gains under `tolerance`."""
     if y.min() == y.max():
         raise ValueError(f"Every label is {y[0]:.0f}. With only one class there is no boundary.")
-    path, status = newton_path(first_guess(X, y, lam), X, y, lam, tolerance)
+    start = first_guess(X, y, lam) if start is None else as_theta(start, X.shape[1])
+    path, status = newton_path(start, X, y, lam, tolerance)
     thetas = np.array(path)
     return Run(thetas, model.losses(thetas, X, y, lam), status)
 

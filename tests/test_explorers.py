@@ -13,7 +13,7 @@ from helpers import synthetic
 from helpers.classifier import fit
 from helpers.datasets import BUILT_IN, Dataset, load_dataset
 from helpers.explorers import playground, threshold_explorer
-from helpers.explorers.experiment import OPTIMUM, PRESETS
+from helpers.explorers.experiment import OPTIMUM, PRESETS, Experiment
 from helpers.features import map_features
 from tests.gallery import EXPLORERS
 
@@ -106,6 +106,16 @@ def test_the_code_reproduces_the_weights_on_show(values):
     explorer.set(**values)
     bars = explorer.figure.axes[2].lines[1].get_ydata()[1::3]
     assert np.sinh(bars) / 2 == approx(reproduce(explorer)["theta"])
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_optimum_does_not_depend_on_where_the_slider_has_been(name):
+    experiment = Experiment(load_dataset(name))
+    for lam in [1e-4, 1000, 0, 0.01, 0.015, 1e-4, 0, 30]:
+        warm, cold = experiment.target(10, True, lam), experiment.optimum(10, True, lam)
+        assert warm.status == cold.status
+        assert warm.losses[-1] == approx(cold.losses[-1], abs=1e-9)
+        assert warm.theta == approx(cold.theta, abs=0.01)
 
 
 def test_presets_do_what_their_names_say():

@@ -34,6 +34,16 @@ def test_newton_on_many_sorted_rows(share):
     assert newton(X, y, 1).theta == approx(scikit_learn_theta(X, y, 1), abs=1e-6)
 
 
+@pytest.mark.parametrize("degree", [7, 9])
+def test_far_points_do_not_pass_for_separation(degree):
+    data = load_dataset("cancer")
+    X = map_features(learn_scaling(data.points)(data.points), degree)
+    run = newton(X, data.labels, 0)
+    assert run.converged
+    # A way out leaves under n distinct rows on its boundary, each costing at most log 2.
+    assert run.losses[-1] > X.shape[1] * np.log(2) / len(X)
+
+
 @pytest.mark.parametrize("name, degree", [("cancer", 2), ("cancer", 6), ("penguins", 3)])
 def test_without_a_penalty_the_optimum_ignores_scaling(name, degree):
     data = load_dataset(name)
@@ -70,7 +80,7 @@ def test_duplicate_columns_leave_the_unpenalised_optimum(chips, extra):
     assert run.losses[-1] == approx(newton(X, chips.labels, 0).losses[-1], abs=1e-12)
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", [*range(150), 1187, 3113, 4583])  # the last repeat columns
 def test_no_finite_optimum_exactly_when_linear_programming_finds_a_way_out(seed):
     rng = np.random.default_rng(seed)
     points = rng.integers(-2, 3, size=(rng.integers(4, 25), 2))  # ties make partial separation

@@ -59,8 +59,8 @@ def test_an_install_is_repeated_until_it_succeeds_and_then_skipped(tmp_path, mon
 
 
 def test_an_old_python_gets_a_plain_message():
-    pretend = "import runpy, sys; sys.version_info = (3, 9); " 
-"runpy.run_path(sys.argv[1], None, '__main__')"
+    pretend = "import runpy, sys; sys.version_info = (3, 9); "
+    pretend += "runpy.run_path(sys.argv[1], None, '__main__')"
     done = subprocess.run(
         [sys.executable, "-c", pretend, run.__file__], capture_output=True, text=True
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from helpers.datasets import BUILT_IN, Dataset
 from helpers.features import NO_SCALING, Scaling, learn_scaling, map_features
-from helpers.inputs import Matrix
+from helpers.inputs import Matrix, Vector
 from helpers.solvers import gradient_descent, newton
 from helpers.validation import split
 from helpers.verdicts import Run
@@ -38,7 +38,9 @@ class Experiment:
         self.y = self.train.labels.astype(float)
         self.design = lru_cache(1)(self._design)
         self.optimum = lru_cache(1)(self._optimum)
+        self.target = lru_cache(1)(self._target)
         self.descent = lru_cache(1)(self._descent)
+        self._last_found: dict[tuple[int, bool], Vector] = {}
 
     def _design(self, degree: int, standardise: bool) -> tuple[Scaling, Matrix, Matrix]:
         scaling = learn_scaling(self.train.points) if standardise else NO_SCALING
@@ -48,8 +50,19 @@ class Experiment:
     def _optimum(self, degree: int, standardise: bool, lam: float) -> Run:
         return newton(self.design(degree, standardise)[1], self.y, lam)
 
+    def _target(self, degree: int, standardise: bool, lam: float) -> Run:
+        """The optimum when its path is not on show, so the last λ's optimum can be the start."""
+        start, run = self._last_found.get((degree, standardise)), None
+        if start is not None and lam > 0:  # at 0 the optimum may not be unique
+            run = newton(self.design(degree, standardise)[1], self.y, lam, start=start)
+        if not (run and run.converged):
+            run = self.optimum(degree, standardise, lam)
+        if run.converged:
+            self._last_found[degree, standardise] = run.theta
+        return run
+
     def _descent(self, degree: int, standardise: bool, lam: float, rate: float, steps: int) -> Run:
-        X, optimum = self.design(degree, standardise)[1], self.optimum(degree, standardise, lam)
+        X, optimum = self.design(degree, standardise)[1], self.target(degree, standardise, lam)
         return gradient_descent(X, self.y, lam, rate, steps, optimum=optimum)
 
 

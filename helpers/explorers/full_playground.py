@@ -129,9 +129,11 @@ class Playground(Explorer):
             steps: int,
         ) -> str:
             scaling, X, X_held = experiment.design(degree, standardise)
-            run = optimum = experiment.optimum(degree, standardise, lam)
             if solver == DESCENT:
                 run = experiment.descent(degree, standardise, lam, learning_rate, steps)
+            else:
+                run = experiment.optimum(degree, standardise, lam)
+            optimum = run.optimum or run
             step = self.step = controls.step_at(progress, run.steps)
             theta, target = run.thetas[step], optimum.theta if optimum.converged else None
             plane.show(surface(theta, degree, scaling))

@@ -71,6 +71,14 @@ POSITIONS = {
     "cancer, the same, standardised": f"at('cancer', {HARD})",
     "cancer, the same, unscaled": f"at('cancer', {HARD}, standardise=False)",
 }
+# Here Newton's method cannot start from the last position's optimum.
+COLD_STARTS = {
+    "cancer, unscaled, degree 12 down to 2": (POSITIONS["cancer, the same, unscaled"], "-degree"),
+    "cancer, unscaled, degree 12, showing the optimum": (
+        f"at('cancer', {HARD}, standardise=False, solver='converged optimum')",
+        "λ",
+    ),
+}
 
 
 class Bench:
@@ -132,8 +140,9 @@ def main():
             make = f"EXPLORERS[{name!r}]()"
             times = bench.compare((make, move), (f"with_interact({make})", move))
             report(f"{name} explorer / `interact`", *times, faster=5)
-        usual, *others = bench.compare(*((s, "λ") for s in ["playground()", *POSITIONS.values()]))
-        for name, taken in zip(POSITIONS, others, strict=True):
+        positions = {name: (source, "λ") for name, source in POSITIONS.items()} | COLD_STARTS
+        usual, *others = bench.compare(("playground()", "λ"), *positions.values())
+        for name, taken in zip(positions, others, strict=True):
             report(f"playground, {name} / at its defaults", taken, usual, within=3)
         wait = bench.drag(POSITIONS["10,000 points"])
         note = "one step under way, and the last"
