@@ -27,7 +27,7 @@ def at(data, **values):
 
 STEP = """async (cell, [name, key]) => {
     const sliders = [...cell.querySelectorAll('.widget-slider')];
-    const slider = sliders.find(one => one.innerText.includes(name));
+    const slider = sliders.find(one => one.textContent.includes(name));
     const picture = () => cell.querySelector('.jp-OutputArea img');
     const before = picture().src;
     cell.querySelector('.jp-OutputArea').scrollIntoView();
@@ -138,8 +138,9 @@ def main():
             report(f"playground, {name.lstrip('-')} slider / ready-made image", *times, within=1.5)
         for name, move in MOVES.items():
             make = f"EXPLORERS[{name!r}]()"
-            times = bench.compare((make, move), (f"with_interact({make})", move))
-            report(f"{name} explorer / `interact`", *times, faster=5)
+            ours, peer, least = bench.compare((make, move), (f"with_interact({make})", move), floor)
+            note = f"the floor: {least * 1e3:.1f} ms, {peer / least:.1f}x"
+            report(f"{name} explorer / `interact`", ours, peer, faster=5, note=note)
         positions = {name: (source, "λ") for name, source in POSITIONS.items()} | COLD_STARTS
         usual, *others = bench.compare(("playground()", "λ"), *positions.values())
         for name, taken in zip(positions, others, strict=True):
