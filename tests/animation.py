@@ -37,7 +37,9 @@ def film(page):
 
 def in_one_palette(frames):
     """With the same colours throughout, a GIF stores only the pixels that change."""
-    palette = Image.fromarray(np.vstack(frames[::6])).quantize(96, Image.Quantize.MAXCOVERAGE, kmeans=100)
+    palette = Image.fromarray(np.vstack(frames[::6])).quantize(
+        96, Image.Quantize.MAXCOVERAGE, kmeans=100
+    )
     return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
 
 

@@ -26,12 +26,14 @@ def test_pickers_settle_what_the_file_leaves_open():
     upload(form, (DATA / "penguins_table.csv").read_bytes())
     with pytest.raises(ValueError, match="Which column is the label"):
         _ = form.dataset
+    assert "Use the menus to set label." in form.status.value
     form.pickers["label"].value = 0
     form.pickers["positive"].value = "Chinstrap"
     assert (len(form.dataset), form.dataset.labels.sum()) == (342, 68)
     assert uploader(resume=form).dataset is form.dataset
     upload(form, b"<img src=x>,b,c\n1,2,<b>\n3,4,y\n5,6,y\n")
     assert len(form.dataset) == 3
+    assert {picker.label for picker in form.pickers.values()} == {"(work it out)"}
     assert not any(tag in form.preview.value + form.status.value for tag in ("<img", "<b>", "<i>"))
     upload(form, b"")
     with pytest.raises(ValueError, match="empty"):

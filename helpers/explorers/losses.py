@@ -86,8 +86,8 @@ def penalty_explorer(data: Dataset, degree: int = 6) -> Explorer:
             weights.show(run.theta)
             result = evaluate_scores(z, data.labels)
             return (
-                f"J = {result.loss:.3f} cross-entropy + {penalty(run.theta, lam) / len(y):.3f} "
-                f"penalty = {run.losses[-1]:.3f}.\n{result.accuracy:.1%} right. "
+                f"J = cross-entropy {result.loss:.3f} + "
+                f"penalty {penalty(run.theta, lam) / len(y):.3f}.\n{result.accuracy:.1%} right. "
                 f"The largest weight has size {np.abs(run.theta[1:]).max():,.2f}."
             )
 

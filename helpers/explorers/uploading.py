@@ -1,5 +1,6 @@
 """An upload button, with column pickers and a preview."""
 
+import re
 from typing import Any
 
 import ipywidgets as widgets
@@ -9,7 +10,8 @@ from helpers.explorers.mechanism import WIDTH, as_html, row
 from helpers.tables.columns import class_names, to_dataset
 from helpers.tables.parsing import Table, parse_table
 
-UNSET = [("(work it out)", None)]
+UNSET = [("(work it out)", ...)]  # a menu whose value is None shows as blank
+_ARGUMENT = re.compile(r'Pass (\w+)=(\[.*?\]|"." or decimal=",")?')  # as read_table's errors put it
 
 
 class Uploader(widgets.VBox):  # type: ignore[misc]
@@ -43,7 +45,7 @@ class Uploader(widgets.VBox):  # type: ignore[misc]
         self._busy = True
         try:
             if change.owner is self.button:
-                self.pickers["decimal"].value = None
+                self.pickers["decimal"].index = 0
             if change.owner in (self.button, self.pickers["decimal"]):
                 self._read_file()
             if change.owner is self.pickers["label"]:
@@ -60,7 +62,7 @@ class Uploader(widgets.VBox):  # type: ignore[misc]
         for picker in others:
             picker.options, picker.disabled = UNSET, True
         decimal.disabled = False
-        table = self.table = parse_table(bytes(file["content"]), file["name"], decimal.value)
+        table = self.table = parse_table(bytes(file["content"]), file["name"], _chosen(decimal))
         columns = {c: table.name(c) for c in range(len(table.layout.names))}
         for picker in others[:3]:
             picker.options = UNSET + [(f"{c}: {name}", c) for c, name in columns.items()]
@@ -72,13 +74,13 @@ class Uploader(widgets.VBox):  # type: ignore[misc]
         )
 
     def _offer_classes(self) -> None:
-        label, positive = self.pickers["label"].value, self.pickers["positive"]
+        label, positive = _chosen(self.pickers["label"]), self.pickers["positive"]
         names = class_names(self.table, label) if self.table and label is not None else []
         positive.options = UNSET + [(name, name) for name in names]
-        positive.value, positive.disabled = None, not names
+        positive.disabled = not names
 
     def _choose(self) -> Dataset | str:
-        first, second, label, positive, _ = (picker.value for picker in self.pickers.values())
+        first, second, label, positive, _ = map(_chosen, self.pickers.values())
         if self.table is None:
             return "No file has been read."
         if (first is None) != (second is None):
@@ -87,11 +89,15 @@ class Uploader(widgets.VBox):  # type: ignore[misc]
 
     def _report(self, result: Dataset | str) -> None:
         self._result = result
-        self.status.value = as_html(str(result).replace("Pass ", "Use the menus to set "))
+        self.status.value = as_html(_ARGUMENT.sub(r"Use the menus to set \1", str(result)))
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         still = "An upload button and column menus appear here when the notebook runs."
         return super()._repr_mimebundle_(**options) | {"text/plain": still}
+
+
+def _chosen(picker: widgets.Dropdown) -> Any:
+    return None if picker.index == 0 else picker.value
 
 
 def uploader(resume: object = None) -> Uploader:

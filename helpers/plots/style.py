@@ -44,6 +44,7 @@ def label_axes(ax: Axes, across: str, up: str, title: str = "") -> Axes:
     write(ax.xaxis.label, across)
     write(ax.yaxis.label, up, longest=34)
     write(ax.title, title)
+    ax.xaxis.labelpad = 1  # leaves an explorer's lowest label clear of the picture's edge
     ax.tick_params(labelsize=FONT_SIZE - 1)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
