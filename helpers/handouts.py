@@ -40,9 +40,10 @@ def _as_notebook(source: Path) -> Any:
     keep_only_stills(notebook)
     for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
         if about := output.get("metadata", {}).get("image/png"):  # nbconvert drops the alt text
-            look = f'alt="{escape(about.get("alt", ""))}" width="{about.get("width", "")}"'
-            png = output.data["image/png"].strip()
-            output.data = {"text/html": f'<img {look} src="data:image/png;base64,{png}">'}
+            alt, *caption = escape(about.get("alt", "")).split("\n")  # an explorer has a caption
+            look = f'alt="{alt}" width="{about.get("width", "")}"'
+            image = f'<img {look} src="data:image/png;base64,{output.data["image/png"].strip()}">'
+            output.data = {"text/html": "<br>".join([image, *caption])}
     return notebook
 
 

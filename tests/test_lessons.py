@@ -103,6 +103,7 @@ def test_handouts_hold_every_figure_and_link_up(tmp_path):
         figures = path.read_text("utf-8").count('"image/png": "')
         assert html.count('src="data:image/png') == figures
         assert "No description has been provided" not in html
+    assert "<br>91 of 120 right" in pages["03_feature_mapping"].replace("<br/>", "<br>")
     for page in tmp_path.glob("*/*.html"):
         for link in re.findall(r'<a href="(?!https:|#)([^"#]+)', page.read_text("utf-8")):
             assert (page.parent / unquote(link)).exists(), (page.name, link)
