@@ -142,9 +142,11 @@ def main():
             note = f"the floor: {least * 1e3:.1f} ms, {peer / least:.1f}x"
             report(f"{name} explorer / `interact`", ours, peer, faster=5, note=note)
         positions = {name: (source, "λ") for name, source in POSITIONS.items()} | COLD_STARTS
-        usual, *others = bench.compare(("playground()", "λ"), *positions.values())
-        for name, taken in zip(positions, others, strict=True):
-            report(f"playground, {name} / at its defaults", taken, usual, within=3)
+        pairs = {}
+        for name, entry in positions.items():  # a page each: a crowded one slows the defaults too
+            pairs[name] = bench.compare(entry, ("playground()", "λ"))
+            report(f"playground, {name} / at its defaults", *pairs[name], within=3)
         wait = bench.drag(POSITIONS["10,000 points"])
         note = "one step under way, and the last"
-        report("end of a drag, 10,000 points / one step", wait, others[0], within=2, note=note)
+        step = pairs["10,000 points"][0]
+        report("end of a drag, 10,000 points / one step", wait, step, within=2, note=note)
