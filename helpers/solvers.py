@@ -61,7 +61,10 @@ def gradient_descent(
 def newton(
     X: Matrix, y: Vector, lam: float = 0.1, tolerance: float = 1e-10, start: Vector | None = None
 ) -> Run:
-    """The true optimum, by damped Newton steps. The last is one that gains under `tolerance`."""
+    """The true optimum, by damped Newton steps. The last is one that gains under `tolerance`.
+
+    A `start` near the optimum saves steps.
+    """
     if y.min() == y.max():
         raise ValueError(f"Every label is {y[0]:.0f}. With only one class there is no boundary.")
     start = first_guess(X, y, lam) if start is None else as_theta(start, X.shape[1])

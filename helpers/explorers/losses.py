@@ -88,7 +88,7 @@ def penalty_explorer(data: Dataset, degree: int = 6) -> Explorer:
             return (
                 f"J = cross-entropy {result.loss:.3f} + "
                 f"penalty {penalty(run.theta, lam) / len(y):.3f}.\n{result.accuracy:.1%} right. "
-                f"The largest weight has size {np.abs(run.theta[1:]).max():,.2f}."
+                f"The largest penalised weight has size {np.abs(run.theta[1:]).max():,.2f}."
             )
 
         return draw
