@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers.datasets import Dataset, as_dataset
 from helpers.features import Scaling, learn_scaling, map_features
 from helpers.inputs import Labels, Matrix, Vector, as_degree, as_lam, count_columns, unchecked
-from helpers.labelled_points import Dataset, as_dataset
 from helpers.model import decide, sigmoid
-from helpers.newton import blocks
 from helpers.solvers import newton
-from helpers.verdicts import Run
+from helpers.solvers.optimum import blocks
+from helpers.solvers.verdicts import Run
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from helpers.features import map_features
 from helpers.inputs import Matrix, Vector, as_numbers, as_points
 from helpers.solvers import gradient_descent
-from helpers.verdicts import Run
+from helpers.solvers.verdicts import Run
 
 
 def conic_features(points: ArrayLike, xy: bool = False) -> Matrix:

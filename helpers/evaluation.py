@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from helpers.classifier import Classifier
+from helpers.datasets import Dataset, as_dataset
 from helpers.inputs import Labels, Vector, as_kind
-from helpers.labelled_points import Dataset, as_dataset
 from helpers.model import cross_entropy, decide
-from helpers.verdicts import format_loss
+from helpers.solvers.verdicts import format_loss
 
 
 @dataclass(frozen=True, eq=False, repr=False)

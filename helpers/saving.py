@@ -9,10 +9,10 @@ from pathlib import Path
 
 from numpy.typing import ArrayLike
 
+from coursekit.picture import Picture
 from helpers.classifier import Classifier
+from helpers.datasets import Dataset, as_dataset
 from helpers.inputs import as_kind, as_points
-from helpers.labelled_points import Dataset, as_dataset
-from helpers.plots.picture import Picture
 
 
 def save_figure(picture: Picture, path: str | Path) -> Path:

@@ -3,11 +3,11 @@
 import inspect
 from collections.abc import Callable
 
-from IPython.display import display
-
 
 def show_source(*functions: Callable[..., object], folded: bool = False) -> None:
     """Fold code that would give away the answer to an exercise."""
+    from IPython.display import display  # here, so that the method loads only NumPy
+
     code = "\n\n".join(map(inspect.getsource, functions))
     shown = f"```python\n{code}```"
     if folded:

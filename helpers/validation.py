@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coursekit.progress import Report, progress
 from helpers.classifier import scale_and_map
+from helpers.datasets import Dataset, as_dataset
 from helpers.features import learn_scaling
 from helpers.inputs import (
     Labels,
@@ -21,10 +23,8 @@ from helpers.inputs import (
     as_list,
     count_columns,
 )
-from helpers.labelled_points import Dataset, as_dataset
 from helpers.model import losses
-from helpers.newton import find_optimum
-from helpers.progress import Report, progress
+from helpers.solvers.optimum import find_optimum
 
 NO_FIT = (
     "In some fold there is no finite optimum (λ is 0 and the classes are separable), "

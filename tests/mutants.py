@@ -19,10 +19,10 @@ from tempfile import TemporaryDirectory
 import nbformat
 import numpy as np
 
+from coursekit.checker.declaration import Exercise
+from coursekit.checker.judging import UNLOCATED, judge
 from helpers import features, model
 from helpers.exercises import EXERCISES
-from helpers.exercises.checker import UNLOCATED, judge
-from helpers.exercises.declaration import Exercise
 from helpers.paths import NOTEBOOKS
 
 SOLUTION = re.compile(r"Worked solution</summary>\s*```python\n(.*?)```", re.S)

@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from coursekit.explorers.controls import log_stops
 from helpers import synthetic
 from helpers.classifier import fit
 from helpers.conics import conic_descent, conic_features, describe_conic
 from helpers.datasets import Dataset, load_dataset
 from helpers.evaluation import evaluate
-from helpers.explorers.controls import log_stops
 from helpers.features import map_features
 from helpers.model import cross_entropy, gradient, sigmoid
 from helpers.paths import COURSE

@@ -13,8 +13,9 @@ from scipy.special import expit
 from sklearn.metrics import log_loss
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from coursekit.checker import running
 from helpers import model, solvers
-from helpers.exercises import EXERCISES, case, check, declare, running
+from helpers.exercises import EXERCISES, case, check, declare
 from helpers.exercises.final import PARTS, capstone
 from helpers.model import gradient, loss
 from helpers.paths import COURSE

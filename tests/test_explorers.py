@@ -12,10 +12,11 @@ import pytest
 from pytest import approx
 from sklearn.metrics import confusion_matrix
 
+from coursekit.explorers import screen
 from helpers.classifier import fit
 from helpers.datasets import Dataset, load_dataset
 from helpers.evaluation import evaluate
-from helpers.explorers import Explorer, playground, screen, slider, threshold_explorer
+from helpers.explorers import Explorer, playground, slider, threshold_explorer
 from helpers.plots.style import CLASS_COLOURS, GREEN, PURPLE
 from helpers.validation import split
 from tests.gallery import EXPLORERS

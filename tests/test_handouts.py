@@ -14,11 +14,11 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
+from coursekit.site.export import export
+from coursekit.site.grid import Grid, named_in
 from helpers import explorers
 from helpers.datasets import load_dataset
 from helpers.explorers.full_playground import PRESETS
-from helpers.handouts.__main__ import export
-from helpers.handouts.grid import Grid, named_in
 from helpers.paths import COURSE, NOTEBOOKS
 from tests.website import served, settled
 

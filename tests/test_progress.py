@@ -3,7 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
-from helpers import progress, synthetic
+from coursekit import progress
+from helpers import synthetic
 from helpers.classifier import fit
 from helpers.features import map_features
 from helpers.solvers import descend, gradient_descent

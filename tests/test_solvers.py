@@ -11,8 +11,8 @@ from helpers.datasets import BUILT_IN, Dataset, load_dataset
 from helpers.features import learn_scaling, map_features
 from helpers.model import gradient, loss
 from helpers.solvers import gradient_descent, newton, safe_learning_rate
+from helpers.solvers.verdicts import format_loss
 from helpers.validation import split
-from helpers.verdicts import format_loss
 from tests.awkward import KINDS, awkward
 
 
@@ -195,7 +195,9 @@ def test_bad_settings_name_their_cause(change, cause):
 
 def test_a_descent_that_has_run_away_is_not_carried_on(chips, monkeypatch):
     calls = []
-    monkeypatch.setattr("helpers.solvers.gradient", lambda *a: calls.append(1) or 1e9 + 0 * a[0])
+    monkeypatch.setattr(
+        "helpers.solvers.descent.gradient", lambda *a: calls.append(1) or 1e9 + 0 * a[0]
+    )
     run = gradient_descent(map_features(chips.points, 2), chips.labels, steps=100_000)
     assert run.status == "diverged" and run.steps == 1 and len(calls) < 1000
 

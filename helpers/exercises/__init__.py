@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from helpers.exercises import on_boundaries, on_data, on_training
-from helpers.exercises.callees import learners_functions, replacing
-from helpers.exercises.checker import judge
-from helpers.exercises.declaration import Case, Exercise, Function, case
-from helpers.exercises.feedback import Feedback
-from helpers.exercises.running import attempts
+from coursekit.checker.callees import learners_functions, replacing
+from coursekit.checker.declaration import Case, Exercise, Function, case
+from coursekit.checker.feedback import Feedback
+from coursekit.checker.judging import judge
+from coursekit.checker.running import attempts
+from helpers.exercises import further, on_boundaries, on_data, on_training
 
 __all__ = ["EXERCISES", "case", "check", "declare"]
 
 EXERCISES = {
     name.lower(): value
-    for module in (on_data, on_boundaries, on_training)
+    for module in (on_data, on_boundaries, on_training, further)
     for name, value in vars(module).items()
     if isinstance(value, Exercise)
 }
@@ -22,8 +22,6 @@ _declared: dict[str, Exercise] = {}
 
 def declare(name: str, reference: Function, cases: list[Case], **options: Any) -> None:
     """Add an exercise for `check`, until the kernel stops. The options are those of `Exercise`."""
-    if name in EXERCISES:
-        raise ValueError(f"{name!r} is one of the course's own exercises. Choose another name.")
     exercise = Exercise(reference, cases, **options)
     if not cases or not all(isinstance(one, dict) for one in exercise.ordinary):
         raise ValueError("Give a list of at least one case(...), and have random return one too.")

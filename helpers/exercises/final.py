@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.checker.callees import replacing
+from coursekit.checker.declaration import Function
+from coursekit.checker.feedback import Feedback
+from coursekit.checker.judging import judge
+from coursekit.checker.running import attempts
+from coursekit.picture import Picture
 from helpers.classifier import fit
 from helpers.datasets import load_dataset
 from helpers.exercises import EXERCISES
-from helpers.exercises.callees import replacing
-from helpers.exercises.checker import judge
-from helpers.exercises.declaration import Function
-from helpers.exercises.feedback import Feedback
 from helpers.exercises.on_training import GRADIENT_DESCENT
-from helpers.exercises.running import attempts
 from helpers.plots.figures import plane_row
-from helpers.plots.picture import Picture
 from helpers.plots.plane import pointwise, surface
 from helpers.plots.style import GREY, INK
 from helpers.solvers import gradient_descent, safe_learning_rate

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.checker.declaration import Exercise, case
 from helpers.conics import conic_features
-from helpers.exercises.declaration import Exercise, case
 from helpers.exercises.on_data import numbers
 from helpers.features import map_features
 from helpers.model import sigmoid

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.exercises.declaration import Exercise, Function, TextFile, case
+from coursekit.checker.declaration import Exercise, Function, TextFile, case
 
 
 def numbers(rng: np.random.Generator, *shape: Any) -> Any:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.exercises.declaration import Case, Exercise, Function, Parts, case
+from coursekit.checker.declaration import Case, Exercise, Function, Parts, case
 from helpers.exercises.on_data import numbers
 from helpers.model import gradient, loss, sigmoid
 from helpers.solvers import descend

@@ -1,17 +1,11 @@
 """The sliders. Each `_explorer` returns a widget that shows itself as a cell's last expression."""
 
-from helpers.explorers.controls import (
-    degree_slider,
-    lam_slider,
-    rate_slider,
-    slider,
-    stepped_slider,
-    switch,
-)
+from coursekit.explorers.controls import slider, stepped_slider, switch
+from coursekit.explorers.explorer import Explorer
+from helpers.explorers.controls import degree_slider, lam_slider, rate_slider
 from helpers.explorers.descent import descent_explorer, step_explorer, training_explorer
 from helpers.explorers.full_playground import playground
 from helpers.explorers.losses import confidence_explorer, penalty_explorer, validation_explorer
-from helpers.explorers.mechanism import Explorer
 from helpers.explorers.shapes import (
     conic_explorer,
     degree_explorer,

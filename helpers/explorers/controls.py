@@ -1,67 +1,9 @@
-"""The controls, alike in every lesson."""
-
-from collections.abc import Iterable, Sequence
-from html import escape
-from typing import Any, NamedTuple
+"""The course's own sliders, alike in every lesson."""
 
 import ipywidgets as widgets
 
+from coursekit.explorers.controls import log_stops, named, stepped_slider
 from helpers.inputs import MAX_DEGREE, as_amount, as_degree, as_lam
-
-
-class Stops(NamedTuple):
-    """The values that a control can take, and how the browser reads a stop off the widget."""
-
-    values: Sequence[Any]
-    link: dict[str, Any]
-
-    def find(self, value: Any) -> int:
-        if self.link["key"] == "value":
-            nearest = round((value - self.link["low"]) / self.link["step"])
-            return int(min(max(nearest, 0), len(self.values) - 1))
-        if value not in self.values:
-            raise ValueError(f"{value!r} is not one of this control's stops: {self.values}.")
-        return self.values.index(value)
-
-
-def stops_of(control: Any) -> Stops:
-    key, low, step = "value", 0, 1
-    if hasattr(control, "options"):
-        key, values = "index", list(control._options_values)
-    elif isinstance(control.value, bool):
-        values = [False, True]
-    elif isinstance(control, widgets.IntSlider | widgets.FloatSlider):
-        low, step = control.min, control.step
-        count = int((control.max - low) / step + 1e-6) + 1
-        values = [round(low + stop * step, 12) for stop in range(count)]
-    else:
-        raise ValueError(f"Use a slider, a menu or a tick box, not a {type(control).__name__}.")
-    return Stops(values, {"key": key, "low": low, "step": step, "count": len(values)})
-
-
-def row(*children: widgets.Widget) -> widgets.HBox:
-    return widgets.HBox(children, layout={"flex_flow": "row wrap", "align_items": "center"})
-
-
-def as_html(text: str) -> str:
-    return f'<div style="line-height:1.4;font-size:15px;white-space:pre-line">{escape(text)}</div>'
-
-
-def _named(name: str) -> dict[str, Any]:
-    """Sliders share a row, and one with a longer name gets more of it."""
-    layout = {"flex": f"1 1 {150 + 10 * len(name)}px", "margin": "2px 10px 2px 2px"}
-    return {"description": name, "style": {"description_width": "initial"}, "layout": layout}
-
-
-def log_stops(low: float, high: float) -> list[float]:
-    """Round numbers, about evenly spaced on a log scale."""
-    stops = (float(f"{lead}e{power}") for power in range(-6, 6) for lead in (1, 1.5, 2, 3, 5, 7))
-    return [stop for stop in stops if low <= stop <= high]
-
-
-def stepped_slider(name: str, stops: Iterable[float], value: float) -> widgets.SelectionSlider:
-    options = [(f"{stop:g}", stop) for stop in sorted({*stops, value})]
-    return widgets.SelectionSlider(options=options, value=value, **_named(name))
 
 
 def lam_slider(value: float = 0.1) -> widgets.SelectionSlider:
@@ -74,34 +16,12 @@ def rate_slider(value: float, low: float = 1e-3, high: float = 100) -> widgets.S
 
 
 def degree_slider(value: int = 2) -> widgets.IntSlider:
-    return widgets.IntSlider(as_degree(value), 1, MAX_DEGREE, **_named("degree"))
-
-
-def slider(name: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
-    places = len(f"{step:.4f}".rstrip("0").split(".")[1])
-    limits = {"min": low, "max": high, "step": step, "readout_format": f".{places}f"}
-    return widgets.FloatSlider(value, **limits, **_named(name))
-
-
-def menu(name: str, options: Iterable[Any], value: Any) -> widgets.Dropdown:
-    look = _named(name) | {"layout": {"width": "auto", "margin": "2px 10px"}}
-    return widgets.Dropdown(options=list(options), value=value, **look)
-
-
-def switch(name: str, value: bool = False) -> widgets.Checkbox:
-    layout = {"width": "auto", "margin": "2px 20px"}
-    return widgets.Checkbox(value, description=name, indent=False, layout=layout)
-
-
-def button(name: str, action: Any) -> widgets.Button:
-    made = widgets.Button(description=name, layout={"width": "auto"})
-    made.on_click(lambda _: action())
-    return made
+    return widgets.IntSlider(as_degree(value), 1, MAX_DEGREE, **named("degree"))
 
 
 def scrubber(value: float = 100) -> widgets.FloatSlider:
     """How far through training, from 0 to 100. See `step_at`."""
-    return widgets.FloatSlider(value, min=0, max=100, step=0.5, readout=False, **_named("training"))
+    return widgets.FloatSlider(value, min=0, max=100, step=0.5, readout=False, **named("training"))
 
 
 def step_at(progress: float, steps: int) -> int:

@@ -3,17 +3,19 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from coursekit.explorers.controls import switch
+from coursekit.explorers.explorer import Draw, Explorer
+from coursekit.lettering import label_axes
 from helpers.datasets import Dataset
 from helpers.evaluation import evaluate_scores
-from helpers.explorers.controls import rate_slider, scrubber, step_at, switch
-from helpers.explorers.mechanism import Draw, Explorer
+from helpers.explorers.controls import rate_slider, scrubber, step_at
 from helpers.features import map_features
 from helpers.model import gradient, loss, losses
 from helpers.plots.panels import LossPanel, mark
 from helpers.plots.plane import Plane, surface
-from helpers.plots.style import GREEN, GREY, INK, label_axes
+from helpers.plots.style import GREEN, GREY, INK
 from helpers.solvers import gradient_descent, newton, safe_learning_rate
-from helpers.verdicts import Run, format_loss
+from helpers.solvers.verdicts import Run, format_loss
 
 
 def step_explorer(data: Dataset, degree: int = 2, lam: float = 0.1) -> Explorer:

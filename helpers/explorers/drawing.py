@@ -7,11 +7,12 @@ import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
 
+from coursekit.explorers.controls import as_html, button, menu, row
+from coursekit.explorers.explorer import Draw, Explorer
 from helpers.classifier import fit
 from helpers.datasets import Dataset
 from helpers.evaluation import evaluate
-from helpers.explorers.controls import as_html, button, degree_slider, lam_slider, menu, row
-from helpers.explorers.mechanism import Draw, Explorer
+from helpers.explorers.controls import degree_slider, lam_slider
 from helpers.features import powers
 from helpers.plots.panels import WeightsPanel
 from helpers.plots.plane import Plane, draw_points, surface

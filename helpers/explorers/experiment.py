@@ -12,8 +12,8 @@ from helpers.features import NO_SCALING, Scaling, learn_scaling, map_features
 from helpers.inputs import Matrix, Vector
 from helpers.model import losses
 from helpers.solvers import gradient_descent, newton
+from helpers.solvers.verdicts import Run
 from helpers.validation import split
-from helpers.verdicts import Run
 
 DESCENT, OPTIMUM, IF_NEEDED = "gradient descent", "converged optimum", "if needed"
 

@@ -7,18 +7,18 @@ import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
 
+from coursekit.explorers.controls import button, menu, row, slider, stepped_slider
+from coursekit.explorers.explorer import Caption, Draw, Explorer
 from helpers import synthetic
 from helpers.datasets import BUILT_IN, Dataset, load_dataset
 from helpers.evaluation import evaluate_scores
 from helpers.explorers import controls
-from helpers.explorers.controls import button, menu, row
 from helpers.explorers.experiment import DESCENT, IF_NEEDED, OPTIMUM, Experiment, code_for, sampling
-from helpers.explorers.mechanism import Caption, Draw, Explorer
 from helpers.features import NO_SCALING
 from helpers.plots.panels import LossPanel, WeightsPanel
 from helpers.plots.plane import Plane, Surface, need_two_features, surface
 from helpers.plots.style import GREEN, PURPLE
-from helpers.verdicts import format_loss
+from helpers.solvers.verdicts import format_loss
 
 STEPS = [10, 20, 30, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000, 1500, 2000]
 POINTS = [("usual", 0), *((f"{count:,}", count) for count in (50, 100, 200, 500, 1000, 10_000))]
@@ -57,9 +57,9 @@ class Playground(Explorer):
             "dataset": menu("data set", self.datasets, name),
             "solver": menu("show", [DESCENT, OPTIMUM], solver),
             "standardise": menu("standardise", scalings, IF_NEEDED),
-            "steps": controls.stepped_slider("steps", STEPS, 400),
+            "steps": stepped_slider("steps", STEPS, 400),
             "points": menu("points", POINTS, 0),
-            "noise": controls.slider("noise", 1, 0, synthetic.MAX_NOISE, 0.25),
+            "noise": slider("noise", 1, 0, synthetic.MAX_NOISE, 0.25),
             "sample": widgets.IntSlider(0, 0, 999),  # moved by its button
         }
         alt = "The playground: a boundary over the points, its loss curves, and its weights."

@@ -3,17 +3,19 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from coursekit.explorers.controls import log_stops, slider, stepped_slider
+from coursekit.explorers.explorer import Draw, Explorer
+from coursekit.lettering import label_axes
 from helpers.classifier import fit
 from helpers.datasets import Dataset
 from helpers.evaluation import evaluate, evaluate_scores
-from helpers.explorers.controls import lam_slider, log_stops, slider, stepped_slider
-from helpers.explorers.mechanism import Draw, Explorer
+from helpers.explorers.controls import lam_slider
 from helpers.features import map_features
 from helpers.inputs import Vector
 from helpers.model import cross_entropy, losses, penalty
 from helpers.plots.panels import WeightsPanel, mark, round_up
 from helpers.plots.plane import Plane, draw_points, rows_to_draw, surface
-from helpers.plots.style import GREEN, PURPLE, label_axes
+from helpers.plots.style import GREEN, PURPLE
 from helpers.solvers import newton
 
 

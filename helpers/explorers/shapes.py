@@ -5,12 +5,14 @@ from functools import cache, partial
 import numpy as np
 from matplotlib.axes import Axes
 
+from coursekit.explorers.controls import slider, switch
+from coursekit.explorers.explorer import Draw, Explorer
+from coursekit.lettering import label_axes, write
 from helpers.classifier import fit
 from helpers.conics import conic_features, describe_conic
 from helpers.datasets import Dataset
 from helpers.evaluation import evaluate_scores
-from helpers.explorers.controls import degree_slider, slider, switch
-from helpers.explorers.mechanism import Draw, Explorer
+from helpers.explorers.controls import degree_slider
 from helpers.features import map_features
 from helpers.inputs import Matrix, Vector
 from helpers.model import decide
@@ -23,7 +25,7 @@ from helpers.plots.plane import (
     rows_to_draw,
     surface,
 )
-from helpers.plots.style import GREEN, GREY, INK, label_axes, write
+from helpers.plots.style import GREEN, GREY, INK
 from helpers.solvers import newton
 from helpers.synthetic import rotate
 

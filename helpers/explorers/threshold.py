@@ -3,15 +3,16 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from coursekit.explorers.controls import slider
+from coursekit.explorers.explorer import Draw, Explorer
+from coursekit.lettering import label_axes
 from helpers.classifier import Classifier
 from helpers.datasets import Dataset
 from helpers.evaluation import evaluate_scores
-from helpers.explorers.controls import slider
-from helpers.explorers.mechanism import Draw, Explorer
 from helpers.model import sigmoid
 from helpers.plots.panels import ConfusionPanel
 from helpers.plots.plane import Plane, draw_strips, surface
-from helpers.plots.style import INK, label_axes
+from helpers.plots.style import INK
 
 NO_BOUNDARY = " No place in the picture has this probability, so there is no boundary."
 

@@ -6,9 +6,9 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from helpers.explorers.controls import as_html, row
-from helpers.explorers.screen import Live
-from helpers.labelled_points import Dataset
+from coursekit.explorers.controls import as_html, row
+from coursekit.explorers.screen import Live
+from helpers.datasets import Dataset
 from helpers.tables.cells import Question
 from helpers.tables.columns import choose_columns, read_classes, to_dataset
 from helpers.tables.files import ENCODINGS, open_table, read_file

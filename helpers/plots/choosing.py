@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from coursekit.lettering import FONT_SIZE, label_axes
+from coursekit.picture import Picture
 from helpers.classifier import Classifier
 from helpers.datasets import Dataset
 from helpers.inputs import Matrix, Vector
 from helpers.plots.figures import plane_row
-from helpers.plots.picture import Picture
 from helpers.plots.plane import pointwise, surface
-from helpers.plots.style import FONT_SIZE, GREEN, INK, PURPLE, label_axes
+from helpers.plots.style import GREEN, INK, PURPLE
 from helpers.validation import CrossValidation
 
 

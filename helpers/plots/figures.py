@@ -4,14 +4,15 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from coursekit.lettering import label_axes, write
+from coursekit.picture import Picture
 from helpers.classifier import Classifier
 from helpers.datasets import Dataset
 from helpers.features import powers, term_names
 from helpers.inputs import Matrix, Vector, as_kind
-from helpers.plots.picture import Picture
 from helpers.plots.plane import Plane, Surface, draw_strips, need_two_features, pointwise, surface
-from helpers.plots.style import GREEN, GREY, INK, PURPLE, label_axes, write
-from helpers.verdicts import Run
+from helpers.plots.style import GREEN, GREY, INK, PURPLE
+from helpers.solvers.verdicts import Run
 
 LINE_STYLES = [{"color": GREEN}, {"color": PURPLE, "ls": "-."}, {"color": GREY, "ls": ":"}]
 

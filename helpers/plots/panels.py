@@ -11,10 +11,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
+from coursekit.lettering import label_axes, name_ticks
 from helpers.features import raised, term_names
 from helpers.inputs import Labels, Vector
-from helpers.plots.style import GREEN, GREY, INK, PURPLE, label_axes, name_ticks
-from helpers.verdicts import Run
+from helpers.plots.style import GREEN, GREY, INK, PURPLE
+from helpers.solvers.verdicts import Run
 
 FINE = 1, 1.5, 2, 3, 4, 5, 6, 7, 8
 

@@ -12,11 +12,11 @@ from matplotlib.colors import BoundaryNorm, LinearSegmentedColormap
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
 
-from helpers.datasets import Dataset
+from coursekit.lettering import label_axes, name_ticks, write
+from helpers.datasets import Dataset, as_dataset
 from helpers.features import Scaling, powers
 from helpers.inputs import Labels, Matrix, Vector, as_theta
-from helpers.labelled_points import as_dataset
-from helpers.plots.style import CLASS_COLOURS, CLASS_MARKERS, INK, label_axes, name_ticks, write
+from helpers.plots.style import CLASS_COLOURS, CLASS_MARKERS, INK
 
 Surface = Callable[[Vector, Vector], Matrix]  # (xs, ys) -> scores, with one row for each y
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from helpers.labelled_points import Dataset
+from helpers.datasets import Dataset
 from helpers.tables.cells import Question
 from helpers.tables.columns import Column, to_dataset
 from helpers.tables.files import open_table, read_file

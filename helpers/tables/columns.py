@@ -9,8 +9,8 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
+from helpers.datasets import Dataset
 from helpers.inputs import Labels
-from helpers.labelled_points import Dataset
 from helpers.tables.cells import Question, as_number, as_text, is_missing, listing, read_numbers
 from helpers.tables.layout import Table
 from helpers.tables.totals import find_totals

@@ -9,7 +9,8 @@ from sklearn.model_selection import PredefinedSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from helpers import progress, synthetic
+from coursekit import progress
+from helpers import synthetic
 from helpers.classifier import fit
 from helpers.datasets import Dataset, load_dataset
 from helpers.model import loss, sigmoid

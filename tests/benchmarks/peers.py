@@ -3,8 +3,8 @@
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
 
-from helpers.explorers.controls import row
-from helpers.plots.style import add_legend
+from coursekit.explorers.controls import row
+from coursekit.lettering import add_legend
 
 
 def with_interact(explorer):

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from helpers.handouts.__main__ import export
+from coursekit.site.export import export
 from helpers.paths import COURSE
 from tests import lab
 from tests.website import served, settled

@@ -1,7 +1,8 @@
-"""Two ways down the loss: gradient descent, which the course teaches, and Newton's method."""
+"""Gradient descent: the way down the loss that the course teaches."""
 
 import numpy as np
 
+from coursekit.progress import progress
 from helpers import model
 from helpers.inputs import (
     MAX_STEPS,
@@ -10,13 +11,11 @@ from helpers.inputs import (
     as_amount,
     as_count,
     as_kind,
-    as_theta,
     checked,
     unchecked,
 )
-from helpers.newton import find_optimum
-from helpers.progress import progress
-from helpers.verdicts import RUNAWAY, Run, judge_descent
+from helpers.solvers.newtons_method import newton
+from helpers.solvers.verdicts import RUNAWAY, Run, advice_on_features, judge_descent
 
 LOWEST_RATE = 0.001  # the playground's lowest; a need for less is the features' fault
 
@@ -77,27 +76,8 @@ def gradient_descent(
     advice = optimum.advice
     if status in ("oscillating", "diverged"):
         can_be_lowered = safe_learning_rate(X, 0) > LOWEST_RATE
-        advice = "Lower the learning rate." if can_be_lowered else _advice_on_features(X)
+        advice = "Lower the learning rate." if can_be_lowered else advice_on_features(X)
     return Run(thetas, curve, status, optimum, advice)
-
-
-@checked
-def newton(X: Matrix, y: Vector, lam: float = 0.1, guess: Vector | None = None) -> Run:
-    """The true optimum, by Newton's method. The run holds the steps that lowered the loss.
-
-    A `guess`, such as the optimum at a nearby λ, saves steps.
-    """
-    guess = None if guess is None else as_theta(guess, X.shape[1])
-    if y.min() == y.max():
-        raise ValueError(f"Every label is {y[0]:.0f}. With only one class there is no boundary.")
-    with progress("Fitting") as report:
-        path, status = find_optimum(X, y, lam, report, guess)
-    thetas = np.array(path)
-    losses = model.losses(thetas, X, y, lam)
-    kept = losses == np.minimum.accumulate(losses)
-    kept[-1] |= status == "converged"  # its gain may be lost in rounding
-    advice = _advice_on_features(X) if status == "still descending" else ""
-    return Run(thetas[kept], losses[kept], status, advice=advice)
 
 
 def safe_learning_rate(X: Matrix, lam: float) -> float:
@@ -105,9 +85,3 @@ def safe_learning_rate(X: Matrix, lam: float) -> float:
     m = len(X)
     L = np.linalg.eigvalsh(X.T @ X).max() / (4 * m) + lam / m
     return float(2 / L)
-
-
-def _advice_on_features(X: Matrix) -> str:
-    """What to do about columns that differ too much in size."""
-    is_standardised = np.allclose([X[:, 1].mean(), X[:, 1].std()], [0, 1], atol=1e-6)
-    return "Lower the degree." if is_standardised else "Standardise the features."

@@ -22,11 +22,12 @@ from unittest.mock import Mock, patch
 import numpy as np
 from IPython.core.getipython import get_ipython
 
-from helpers.exercises.declaration import Case, Function, TextFile
-from helpers.exercises.results import Result, agree, plain
+from coursekit.checker.declaration import Case, Function, TextFile
+from coursekit.checker.results import Result, agree, plain
 
 SECONDS = 2  # for one call, which needs about a thousandth of that
-_LIBRARIES = (str(Path(__file__).parents[1]), *map(sysconfig.get_path, ["stdlib", "platlib"]))
+_OURS = (str(Path(__file__).parents[2] / name) for name in ("coursekit", "helpers"))
+_LIBRARIES = (*_OURS, *map(sysconfig.get_path, ["stdlib", "platlib"]))
 
 
 class Endless(Exception):

@@ -14,11 +14,10 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
-from helpers.handouts.pages import write_pages
-from helpers.paths import COURSE
+from coursekit.site.pages import write_pages
 
 OPENING_DETAIL = 4  # the first lesson's explorer opens the whole site
-FILM = "__import__('helpers.handouts.filming').handouts.filming.film_widgets{!r}"
+FILM = "__import__('coursekit.site.filming').site.filming.film_widgets{!r}"
 
 
 class Lesson:
@@ -82,14 +81,14 @@ def export(course: Path, folder: Path, detail: float = 1) -> None:
         site.rename(folder)
 
 
-if __name__ == "__main__":
+def main(installed: Path) -> None:
     parser = argparse.ArgumentParser("python -m helpers.handouts", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=Path("handouts"))
     parser.add_argument("--detail", type=float, default=1, help="2 for twice as many pictures")
     options = parser.parse_args()
     try:  # in a lecturer's own copy of the course, export that copy
         own = any(Path().glob("notebooks/[0-9]*.ipynb"))
-        export(Path.cwd() if own else COURSE, options.folder, options.detail)
+        export(Path.cwd() if own else installed, options.folder, options.detail)
     except OSError as error:
         sys.exit(f"Cannot export to {options.folder}. {error}")
     except KeyboardInterrupt:

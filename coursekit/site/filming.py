@@ -14,8 +14,8 @@ import ipywidgets as widgets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from helpers.explorers import Explorer
-from helpers.handouts.grid import Grid, named_in
+from coursekit.explorers.explorer import Explorer
+from coursekit.site.grid import Grid, named_in
 
 MOST_STILLS = 5
 

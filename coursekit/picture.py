@@ -7,10 +7,10 @@ from warnings import filterwarnings
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 
-from helpers.plots.style import add_legend
+from coursekit.lettering import add_legend
 
 # A letter that no font has shows as a box. That needs no warning as well.
-filterwarnings("ignore", "Glyph .* missing", module="helpers")
+filterwarnings("ignore", "Glyph .* missing", module="coursekit|helpers")
 
 
 class KeyedFigure(Figure):

@@ -12,11 +12,11 @@ from functools import partial
 
 import numpy as np
 
+from coursekit.progress import Report
 from helpers.inputs import Matrix, Vector
 from helpers.model import sigmoid
-from helpers.progress import Report
-from helpers.separation import is_separable
-from helpers.verdicts import Status
+from helpers.solvers.separation import is_separable
+from helpers.solvers.verdicts import Status
 
 PUSHES = np.geomspace(1e-2, 1e-12, 8).tolist()  # the last is too faint to show in a loss
 PLAIN_STEPS = 20  # ordinary data needs fewer, with only the last push

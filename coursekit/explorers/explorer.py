@@ -11,11 +11,11 @@ from IPython.display import display
 from matplotlib.figure import Figure
 from threadpoolctl import ThreadpoolController
 
-from helpers.explorers.controls import row, stops_of
-from helpers.explorers.frames import Sheet
-from helpers.explorers.screen import Frame, Live, Position, Screen, close_on_rerun
-from helpers.plots.picture import Picture
-from helpers.plots.style import label_axes
+from coursekit.explorers.controls import row, stops_of
+from coursekit.explorers.frames import Sheet
+from coursekit.explorers.screen import Frame, Live, Position, Screen, close_on_rerun
+from coursekit.lettering import label_axes
+from coursekit.picture import Picture
 
 Caption = str | tuple[dict[str, str], str]  # a sentence or two, perhaps under a row of scores
 Draw = Callable[..., Caption]

@@ -13,7 +13,7 @@ from anywidget import AnyWidget
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from helpers.explorers.controls import stops_of
+from coursekit.explorers.controls import stops_of
 
 Position = tuple[int, ...]
 Frame = dict[str, Any]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.exercises.declaration import TextFile
+from coursekit.checker.declaration import TextFile
 
 # An array of floats; a list of those, if their shapes differ; or text that says what came instead.
 Result = Any

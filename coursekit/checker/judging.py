@@ -7,12 +7,12 @@ from types import EllipsisType, NoneType
 
 import numpy as np
 
-from helpers.exercises.callees import returns_inside_loop, unread
-from helpers.exercises.declaration import Exercise, Function
-from helpers.exercises.feedback import Feedback
-from helpers.exercises.narrowing import COPY, Tutor
-from helpers.exercises.results import agree, lay_out, shape
-from helpers.exercises.running import SECONDS, Attempt, Endless, attempts
+from coursekit.checker.callees import returns_inside_loop, unread
+from coursekit.checker.declaration import Exercise, Function
+from coursekit.checker.feedback import Feedback
+from coursekit.checker.narrowing import COPY, Tutor
+from coursekit.checker.results import agree, lay_out, shape
+from coursekit.checker.running import SECONDS, Attempt, Endless, attempts
 
 UNLOCATED = "The result is wrong. Work this case by hand, and print each step to compare."
 NO_SUM = "A sum is missing: this adds up to the right result. `*` only multiplies; `@` also adds."

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.explorers import Explorer
+from coursekit.explorers.explorer import Explorer
 from helpers.explorers.full_playground import PRESETS, Playground
 
 Place = tuple[int, ...]  # a scene, and then a stop for each control in sight

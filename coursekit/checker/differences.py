@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from helpers.exercises.declaration import Case, Function
-from helpers.exercises.results import Result, agree, shape
+from coursekit.checker.declaration import Case, Function
+from coursekit.checker.results import Result, agree, shape
 
 RIGHT, WRONG = "is right", "is wrong"
 _FACTORS = {

@@ -6,11 +6,11 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 
-from helpers.exercises import differences
-from helpers.exercises.declaration import Case, Exercise, Function, Parts
-from helpers.exercises.differences import RIGHT, WRONG, Trial
-from helpers.exercises.results import Result, agree, plain, shape
-from helpers.exercises.running import attempts
+from coursekit.checker import differences
+from coursekit.checker.declaration import Case, Exercise, Function, Parts
+from coursekit.checker.differences import RIGHT, WRONG, Trial
+from coursekit.checker.results import Result, agree, plain, shape
+from coursekit.checker.running import attempts
 
 COPY = "`-=`, `+=` and `[…] =` write into an array, even under a second name. Work on a `.copy()`."
 FLAT = "Keep every array flat: shapes (m, 1) and (m,) broadcast to (m, m)."

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from coursekit.progress import Report
 from helpers.inputs import Matrix, Vector
-from helpers.progress import Report
 
 REPEATED = 1e-13  # a column with less than this of its own is rounding's copy of the others
 DISTINCT = 1e-11  # unless those kept have this much, the copies may only be near ones

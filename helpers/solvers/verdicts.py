@@ -94,3 +94,9 @@ def judge_descent(
     elif optimum.status == "no finite optimum":
         status = optimum.status
     return thetas, losses, status
+
+
+def advice_on_features(X: Matrix) -> str:
+    """What to do about columns that differ too much in size."""
+    is_standardised = np.allclose([X[:, 1].mean(), X[:, 1].std()], [0, 1], atol=1e-6)
+    return "Lower the degree." if is_standardised else "Standardise the features."

@@ -6,7 +6,7 @@ from inspect import getsource, isfunction
 from textwrap import dedent
 from types import CodeType, FunctionType
 
-from helpers.exercises.declaration import Function
+from coursekit.checker.declaration import Function
 
 
 def learners_functions(function: Function) -> dict[str, Function]:

@@ -1,0 +1,10 @@
+"""Machinery for a course in notebooks. It knows nothing of any subject.
+
+picture, lettering   a figure with alternative text, and its labels
+explorers            controls joined to a picture
+checker              judges an answer, and says what to mend
+tables               reads a file as people really save it
+saving, progress     write new files, and show how far slow work has got
+site                 exports the notebooks as a website
+launch               copies a course, and opens it in JupyterLab
+"""

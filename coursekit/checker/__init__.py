@@ -1,0 +1,1 @@
+"""Judge an answer to an exercise, and say what to mend."""

@@ -1,0 +1,1 @@
+"""Controls joined to a picture. Python draws every frame, and the browser shows it."""

@@ -1,0 +1,84 @@
+"""Sliders, menus and buttons, and the stops that each can take."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any, NamedTuple
+
+import ipywidgets as widgets
+
+
+class Stops(NamedTuple):
+    """The values that a control can take, and how the browser reads a stop off the widget."""
+
+    values: Sequence[Any]
+    link: dict[str, Any]
+
+    def find(self, value: Any) -> int:
+        if self.link["key"] == "value":
+            nearest = round((value - self.link["low"]) / self.link["step"])
+            return int(min(max(nearest, 0), len(self.values) - 1))
+        if value not in self.values:
+            raise ValueError(f"{value!r} is not one of this control's stops: {self.values}.")
+        return self.values.index(value)
+
+
+def stops_of(control: Any) -> Stops:
+    key, low, step = "value", 0, 1
+    if hasattr(control, "options"):
+        key, values = "index", list(control._options_values)
+    elif isinstance(control.value, bool):
+        values = [False, True]
+    elif isinstance(control, widgets.IntSlider | widgets.FloatSlider):
+        low, step = control.min, control.step
+        count = int((control.max - low) / step + 1e-6) + 1
+        values = [round(low + stop * step, 12) for stop in range(count)]
+    else:
+        raise ValueError(f"Use a slider, a menu or a tick box, not a {type(control).__name__}.")
+    return Stops(values, {"key": key, "low": low, "step": step, "count": len(values)})
+
+
+def row(*children: widgets.Widget) -> widgets.HBox:
+    return widgets.HBox(children, layout={"flex_flow": "row wrap", "align_items": "center"})
+
+
+def as_html(text: str) -> str:
+    return f'<div style="line-height:1.4;font-size:15px;white-space:pre-line">{escape(text)}</div>'
+
+
+def named(name: str) -> dict[str, Any]:
+    """Sliders share a row, and one with a longer name gets more of it."""
+    layout = {"flex": f"1 1 {150 + 10 * len(name)}px", "margin": "2px 10px 2px 2px"}
+    return {"description": name, "style": {"description_width": "initial"}, "layout": layout}
+
+
+def log_stops(low: float, high: float) -> list[float]:
+    """Round numbers, about evenly spaced on a log scale."""
+    stops = (float(f"{lead}e{power}") for power in range(-6, 6) for lead in (1, 1.5, 2, 3, 5, 7))
+    return [stop for stop in stops if low <= stop <= high]
+
+
+def stepped_slider(name: str, stops: Iterable[float], value: float) -> widgets.SelectionSlider:
+    options = [(f"{stop:g}", stop) for stop in sorted({*stops, value})]
+    return widgets.SelectionSlider(options=options, value=value, **named(name))
+
+
+def slider(name: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
+    places = len(f"{step:.4f}".rstrip("0").split(".")[1])
+    limits = {"min": low, "max": high, "step": step, "readout_format": f".{places}f"}
+    return widgets.FloatSlider(value, **limits, **named(name))
+
+
+def menu(name: str, options: Iterable[Any], value: Any) -> widgets.Dropdown:
+    look = named(name) | {"layout": {"width": "auto", "margin": "2px 10px"}}
+    return widgets.Dropdown(options=list(options), value=value, **look)
+
+
+def switch(name: str, value: bool = False) -> widgets.Checkbox:
+    layout = {"width": "auto", "margin": "2px 20px"}
+    return widgets.Checkbox(value, description=name, indent=False, layout=layout)
+
+
+def button(name: str, action: Any) -> widgets.Button:
+    made = widgets.Button(description=name, layout={"width": "auto"})
+    made.on_click(lambda _: action())
+    return made
