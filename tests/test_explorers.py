@@ -115,7 +115,7 @@ def test_axes_hold_still_until_the_data_leaves_them():
 
 
 def test_faults_are_named(chips):
-    with pytest.raises(ValueError, match="not a Text"):
+    with pytest.raises(ValueError, match="A Text cannot be a control"):
         Explorer("A line.", adds, {"height": widgets.Text()})
     with pytest.raises(TypeError, match="tall"):
         Explorer("A line.", adds, {"tall": slider("tall", 1, 0, 1, 0.5)})

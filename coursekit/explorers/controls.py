@@ -1,19 +1,29 @@
 """Sliders, menus and buttons, and the stops that each can take."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 
+MENUS = (
+    widgets.SelectionSlider,
+    widgets.Dropdown,
+    widgets.RadioButtons,
+    widgets.Select,
+    widgets.ToggleButtons,
+)
+
 
 class Stops(NamedTuple):
-    """The values that a control can take, and how the browser reads a stop off the widget."""
+    """The values that a control can take, and the words that it shows for each."""
 
     values: Sequence[Any]
-    link: dict[str, Any]
+    labels: Sequence[str]
+    link: dict[str, Any]  # how the browser reads a stop off the widget
 
     def find(self, value: Any) -> int:
+        """The number of the stop at this value. On an even slider, the nearest will do."""
         if self.link["key"] == "value":
             nearest = round((value - self.link["low"]) / self.link["step"])
             return int(min(max(nearest, 0), len(self.values) - 1))
@@ -23,18 +33,35 @@ class Stops(NamedTuple):
 
 
 def stops_of(control: Any) -> Stops:
-    key, low, step = "value", 0, 1
-    if hasattr(control, "options"):
-        key, values = "index", list(control._options_values)
-    elif isinstance(control.value, bool):
-        values = [False, True]
-    elif isinstance(control, widgets.IntSlider | widgets.FloatSlider):
-        low, step = control.min, control.step
-        count = int((control.max - low) / step + 1e-6) + 1
-        values = [round(low + stop * step, 12) for stop in range(count)]
-    else:
-        raise ValueError(f"Use a slider, a menu or a tick box, not a {type(control).__name__}.")
-    return Stops(values, {"key": key, "low": low, "step": step, "count": len(values)})
+    if isinstance(control, MENUS):
+        return _listed_stops(control.options)
+    if isinstance(control, widgets.Checkbox | widgets.ToggleButton):
+        return Stops([False, True], ["off", "on"], {"key": "value", "low": 0, "step": 1})
+    if isinstance(control, widgets.IntSlider | widgets.FloatSlider):
+        return _even_stops(control)
+    raise ValueError(
+        f"A {type(control).__name__} cannot be a control. Use an IntSlider, a FloatSlider, a menu "
+        "or a tick box. For a log scale, list the stops: stepped_slider('α', [0.1, 1, 10], 1)."
+    )
+
+
+def _listed_stops(options: Any) -> Stops:
+    """ipywidgets takes a mapping, pairs of a label and a value, or bare values."""
+    if isinstance(options, Mapping):
+        options = list(options.items())
+    paired = all(isinstance(option, list | tuple) and len(option) == 2 for option in options)
+    pairs = options if paired else [(option, option) for option in options]
+    labels = [str(label) for label, _ in pairs]
+    link = {"key": "index", "low": 0, "step": 1, "labels": labels}
+    return Stops([value for _, value in pairs], labels, link)
+
+
+def _even_stops(control: widgets.IntSlider | widgets.FloatSlider) -> Stops:
+    low, step = control.min, control.step
+    count = int((control.max - low) / step + 1e-6) + 1
+    values = [round(low + stop * step, 12) + 0 for stop in range(count)]  # + 0 mends −0
+    labels = [format(value, control.readout_format) if control.readout else "" for value in values]
+    return Stops(values, labels, {"key": "value", "low": low, "step": step})
 
 
 def row(*children: widgets.Widget) -> widgets.HBox:

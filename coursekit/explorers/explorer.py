@@ -47,6 +47,7 @@ class Explorer(Live):
         self.parameters = list(inspect.signature(stage).parameters)
         self.rows = rows or (1,) * len({*self.parameters} - {*controls})
         self.opening = self.values
+        self.presets: dict[str, dict[str, Any]] = {}  # a title, and the values that `set` takes
         self.frame = lru_cache(64)(self._frame)
         self._scenery: dict[str, Any] | None = None
         self.paint(self.position)  # a fault in the stage is raised here, in the cell

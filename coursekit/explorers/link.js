@@ -84,7 +84,7 @@ async function render({ model, el, host, signal }) {
   // A number typed beside a slider moves it to the nearest stop, which the readout then shows.
   listen("focusout", ({ target }, n) => {
     if (!target.matches(".widget-readout")) return;
-    const labels = models[n].get("_options_labels");
+    const { labels } = controls[n];
     if (!labels) return setTimeout(() => move(n, position()[n]));
     const typed = parseFloat(target.textContent.replace(",", "."));
     const gaps = labels.map((label) => Math.abs(label - typed));

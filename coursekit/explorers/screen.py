@@ -58,7 +58,9 @@ class Screen(AnyWidget):
         links = []
         for name, control in controls.items():
             control.add_class(f"control-{control.model_id}")
-            links.append({"name": name, "id": control.model_id, **stops_of(control).link})
+            stops = stops_of(control)
+            about = {"name": name, "id": control.model_id, "count": len(stops.values)}
+            links.append(about | stops.link)
         super().__init__(alt=alt, controls=links)
         self.on_msg(self._receive)
 

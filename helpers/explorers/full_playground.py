@@ -64,6 +64,7 @@ class Playground(Explorer):
         }
         alt = "The playground: a boundary over the points, its loss curves, and its weights."
         super().__init__(alt, self._stage, made, rows=(1, 2))
+        self.presets = dict(PRESETS)
         self.preset = menu("preset (chips)", PRESETS, None)
         self.preset.observe(lambda change: change.new and self.set(**PRESETS[change.new]), "value")
         self.pin = widgets.ToggleButton(description="Pin this boundary", layout={"width": "auto"})
