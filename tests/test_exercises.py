@@ -278,7 +278,7 @@ ODD_RESULTS = [
 def test_no_result_or_error_crashes_the_checker(name):
     for result in ODD_RESULTS:
         assert "Not yet" in check(name, lambda *_, result=result: result).html()
-    for error in (SystemExit(), KeyboardInterrupt(), MemoryError(), Awkward()):
+    for error in (SystemExit(), MemoryError(), Awkward()):
         assert "It raises" in check(name, lambda *_, error=error: raises(error)).diagnosis
 
 
@@ -417,7 +417,6 @@ def test_a_declared_exercise_whose_results_differ_in_shape():
 @pytest.mark.parametrize(
     "name, reference, cases, words",
     [
-        ("loss", abs, [case(x=1)], "course's own"),
         ("size", abs, [], "at least one case"),
         ("size", abs, [[1]], "at least one case"),
         ("size", str, [case(x=1)], "text, not numbers"),

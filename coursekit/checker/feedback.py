@@ -1,11 +1,8 @@
 """The checker's answer, in words and symbols that need no colour."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import escape
 from typing import Literal
-
-from IPython.core.getipython import get_ipython
-from IPython.display import display
 
 Status = Literal["Correct", "Not attempted", "Fragile", "Not yet"]
 
@@ -23,7 +20,6 @@ class Feedback:
     status: Status
     diagnosis: str
     evidence: str = ""
-    _shown_in_cell: int | None = field(default=None, init=False)
 
     @property
     def passed(self) -> bool:
@@ -46,15 +42,14 @@ class Feedback:
             f"{escape(sentences)}{evidence}</div>"
         )
 
-    def show(self) -> None:
-        shell = get_ipython()
-        if shell is None:
-            print(self.message)
-            return
-        display({"text/html": self.html(), "text/plain": self.message}, raw=True)
-        self._shown_in_cell = shell.execution_count
-
     def _ipython_display_(self) -> None:
         """As a cell's last expression, do not appear a second time."""
-        if self._shown_in_cell != getattr(get_ipython(), "execution_count", -1):
-            self.show()
+        from coursekit.checker.notebook import NOTEBOOK  # here, for it needs IPython
+
+        NOTEBOOK.show_unless_just_shown(self)
+
+
+def endless(name: str, seconds: float) -> Feedback:
+    """For an answer that its host had to stop."""
+    why = f"It does not finish in {seconds:g} seconds. Can every loop reach its end?"
+    return Feedback(name, "Not yet", why)

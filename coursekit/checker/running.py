@@ -1,12 +1,8 @@
 """Call a learner's function so that nothing it does can crash or hang the caller."""
 
-import ctypes
 import linecache
 import re
-import sys
 import sysconfig
-import threading
-import time
 import traceback
 import warnings
 from collections.abc import Iterable, Sequence
@@ -17,10 +13,8 @@ from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import FrameType
-from unittest.mock import Mock, patch
 
 import numpy as np
-from IPython.core.getipython import get_ipython
 
 from coursekit.checker.declaration import Case, Function, TextFile
 from coursekit.checker.results import Result, agree, plain
@@ -30,7 +24,7 @@ _OURS = (str(Path(__file__).parents[2] / name) for name in ("coursekit", "helper
 _LIBRARIES = (*_OURS, *map(sysconfig.get_path, ["stdlib", "platlib"]))
 
 
-class Endless(Exception):
+class Endless(BaseException):
     """A call did not finish. The arguments are its case, and the line that it was on."""
 
 
@@ -51,46 +45,26 @@ class Attempt:
         return f"It returns {self.result}" if isinstance(self.result, str) else ""
 
 
+def call_answer(function: Function, arguments: Iterable[object]) -> object:
+    """Every call goes through here, which is how a host knows that an answer is running."""
+    return function(*arguments)
+
+
 def attempts(function: Function, cases: Sequence[Case], keep: Function = plain) -> list[Attempt]:
-    """Try each case, in a thread that can be stopped. Windows has no alarm signal to do that."""
-    done: list[Attempt] = []
-    waiting, ended = list(cases), threading.Event()
-
-    def work() -> None:
-        with suppress(SystemExit):
-            while waiting:
-                start, warned = output.tell(), len(caught)
-                one = _attempt(function, waiting.pop(0), keep, Path(folder, "points.txt"))
-                one.printed = output.getvalue()[start:]
-                for warning in caught[warned : warned + 1]:
-                    one.warning = f"{warning.message}{_quote(warning.filename, warning.lineno)}"
-                done.append(one)
-        ended.set()
-
-    with (
-        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        patch.object(get_ipython() or Mock(), "ask_exit", sys.exit, create=True),  # for exit()
-        redirect_stdout(StringIO()) as output,
-        warnings.catch_warnings(record=True, action="ignore") as caught,
-    ):
-        warnings.simplefilter("always", RuntimeWarning)
-        (worker := threading.Thread(target=work, daemon=True)).start()
-        try:
-            finished, since = 0, time.monotonic()
-            while not ended.wait(0.05):
-                stack = list(traceback.walk_stack(sys._current_frames().get(worker.ident or 0)))
-                importing = any("importlib" in frame.f_code.co_filename for frame, _ in stack)
-                if len(done) > finished or importing:  # a first import can take seconds
-                    finished, since = len(done), time.monotonic()
-                elif time.monotonic() - since > SECONDS:
-                    raise Endless(cases[finished], _where(reversed(stack)))
-        finally:  # also when the learner interrupts the kernel
-            waiting.clear()
-            thread, stop = ctypes.c_ulong(worker.ident or 0), ctypes.py_object(SystemExit)
-            for _ in range(100):  # more than once, for a bare `except:` may swallow it
-                if not ended.is_set() and worker.is_alive():
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, stop)
-                    worker.join(0.005)
+    done = []
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for case in cases:
+            with (
+                redirect_stdout(StringIO()) as output,
+                warnings.catch_warnings(record=True, action="ignore") as caught,
+            ):
+                warnings.simplefilter("always", RuntimeWarning)
+                with np.errstate(all="warn", under="ignore"):
+                    one = _attempt(function, case, keep, Path(folder, "points.txt"))
+            one.printed = output.getvalue()
+            for warning in caught[:1]:
+                one.warning = f"{warning.message}{_quote(warning.filename, warning.lineno)}"
+            done.append(one)
     return done
 
 
@@ -101,11 +75,13 @@ def _attempt(function: Function, case: Case, keep: Function, file: Path) -> Atte
         for name in (name for name in case if isinstance(case[name], TextFile)):
             file.write_text(case[name], "utf-8")
             given[name] = file
-        one.result = keep(function(*given.values()))
+        one.result = keep(call_answer(function, given.values()))
         for name in (name for name in case if isinstance(case[name], np.ndarray)):
             if not agree(left := plain(given[name]), plain(case[name]), 1e-12):
                 one.changed[name] = left
-    except BaseException as error:
+    except Endless as stop:
+        raise Endless(case, _where(traceback.walk_tb(stop.__traceback__))) from None
+    except (Exception, SystemExit) as error:
         one.error = type(error).__name__
         with suppress(Exception):  # even an error's own message can raise one
             one.error += f": {error!s:.400}{_where(traceback.walk_tb(error.__traceback__))}"

@@ -9,16 +9,13 @@ import numpy as np
 from coursekit.checker.callees import replacing
 from coursekit.checker.declaration import Function
 from coursekit.checker.feedback import Feedback
+from coursekit.checker.hosts import current_host
 from coursekit.checker.judging import judge
 from coursekit.checker.running import attempts
-from coursekit.picture import Picture
 from helpers.classifier import fit
 from helpers.datasets import load_dataset
-from helpers.exercises import EXERCISES
+from helpers.exercises.catalogue import EXERCISES
 from helpers.exercises.on_training import GRADIENT_DESCENT
-from helpers.plots.figures import plane_row
-from helpers.plots.plane import pointwise, surface
-from helpers.plots.style import GREY, INK
 from helpers.solvers import gradient_descent, safe_learning_rate
 from helpers.validation import split
 
@@ -31,18 +28,25 @@ def capstone(
     lam: float = 1,
     learning_rate: float = 1,
     steps: int = 3000,
-) -> Picture:
+) -> Any:
     """Check the functions in PARTS, in that order. If all pass, train with them."""
     if len(functions) != len(names := PARTS.split(", ")):
         raise ValueError(f"capstone needs these functions, in order: {PARTS}.")
     train, held_out = split(load_dataset("penguins"))
     reference = fit(train, degree, lam)
-    alt = "The penguins, with the reference boundary in grey and, once it works, yours dashed."
-    picture, [plane] = plane_row(alt, {"": train}, held_out)
-    scores = surface(reference.theta, degree, reference.scaling)
-    plane.add_curve(scores, color=GREY, alpha=0.5, ls="-", lw=7, zorder=2, label="reference")
-    if not _all_pass(dict(zip(names, functions, strict=True))):
-        return picture
+    host, picture = current_host(), None
+    if host.draws:
+        from helpers.plots.figures import plane_row
+        from helpers.plots.plane import pointwise, surface
+        from helpers.plots.style import GREY, INK
+
+        alt = "The penguins, with the reference boundary in grey and, once it works, yours dashed."
+        picture, [plane] = plane_row(alt, {"": train}, held_out)
+        scores = surface(reference.theta, degree, reference.scaling)
+        plane.add_curve(scores, color=GREY, alpha=0.5, ls="-", lw=7, zorder=2, label="reference")
+    with host.watch():
+        if not _all_pass(dict(zip(names, functions, strict=True))):
+            return picture
     standardise, map_features, _, loss, _, descend, predict = functions
 
     def features(points: Any) -> Any:
@@ -54,8 +58,9 @@ def capstone(
         theta = np.asarray(GRADIENT_DESCENT.unwrap(descend(X, y, lam, learning_rate, steps)))
         final, best = loss(theta, X, y, lam), reference.run.losses[-1]
         right = np.sum(predict(theta, features(held_out.points), 0.5) == held_out.labels)
-        mine = pointwise(lambda points: np.nan_to_num(features(points) @ theta))
-        plane.add_curve(mine, color=INK, lw=2, label="yours")
+        if host.draws:
+            mine = pointwise(lambda points: np.nan_to_num(features(points) @ theta))
+            plane.add_curve(mine, color=INK, lw=2, label="yours")
     said = (
         f"Your loss is {final:.4f}, and the optimum is {best:.4f}. Of {len(held_out)} held-out "
         f"penguins you get {right} right, and the reference gets "
@@ -67,7 +72,7 @@ def capstone(
         fix += ", or raise learning_rate" if learning_rate < safe_learning_rate(X, lam) / 2 else ""
         advice = f"The code is right, but descent has not arrived: {fix}."
         said += f" {advice if reference.run.converged else reference.run.verdict}"
-    Feedback("capstone", "Correct" if arrived else "Not yet", said).show()
+    current_host().show(Feedback("capstone", "Correct" if arrived else "Not yet", said))
     return picture
 
 
@@ -87,9 +92,11 @@ def _all_pass(functions: dict[str, Function]) -> bool:
         if result.status == "Not attempted":
             waiting.append(name)
         elif not result.passed:
-            result.show()
+            current_host().show(result)
     if waiting:
-        Feedback("capstone", "Not attempted", f"Still to write: {', '.join(waiting)}.").show()
+        current_host().show(
+            Feedback("capstone", "Not attempted", f"Still to write: {', '.join(waiting)}.")
+        )
     return not stand_ins
 
 

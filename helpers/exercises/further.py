@@ -2,12 +2,18 @@
 
 # mypy: ignore-errors
 import numpy as np
-from scipy.special import logsumexp
-from scipy.special import softmax as _softmax
 
 from coursekit.checker.declaration import Exercise, case
 from helpers.features import map_features
 from helpers.model import gradient, sigmoid
+
+
+def logsumexp(Z, axis=None, keepdims=True):
+    return np.logaddexp.reduce(Z.ravel() if axis is None else Z, axis or 0, keepdims=keepdims)
+
+
+def _softmax(Z, axis):
+    return np.exp(Z - logsumexp(Z, axis))
 
 
 def hessian(theta, X, lam):
