@@ -134,9 +134,6 @@ def my_c_from_lam(lam):
     return lam**-1
 
 
-# The exercises that lessons 12 to 14 declare.
-
-
 def my_apply_odds_ratio(h, ratio):
     yes = h * ratio
     no = 1 - h

@@ -1,5 +1,6 @@
 """The checker's answer, in words and symbols that need no colour."""
 
+import re
 from dataclasses import dataclass
 from html import escape
 from typing import Literal
@@ -18,8 +19,8 @@ _LOOKS = {
 class Feedback:
     name: str
     status: Status
-    diagnosis: str
-    evidence: str = ""
+    diagnosis: str  # at most two short sentences, with code between backticks
+    evidence: str = ""  # a small case in which the fault can be seen
 
     @property
     def passed(self) -> bool:
@@ -34,12 +35,11 @@ class Feedback:
 
     def html(self) -> str:
         symbol, colour = _LOOKS[self.status]
-        sentences, _, line = self.diagnosis.partition("\n")
-        evidence = "".join(f"<pre>{escape(text)}</pre>" for text in (line, self.evidence) if text)
+        sentences = re.sub(r"`(.+?)`", r"<code>\1</code>", escape(self.diagnosis))
+        evidence = f"<pre>{escape(self.evidence)}</pre>" if self.evidence else ""
         return (
             f'<div style="border-left:4px solid {colour};padding:2px 10px">'
-            f"<b>{symbol} {self.status}: {escape(self.name)}.</b> "
-            f"{escape(sentences)}{evidence}</div>"
+            f"<b>{symbol} {self.status}: {escape(self.name)}.</b> {sentences}{evidence}</div>"
         )
 
     def _ipython_display_(self) -> None:
@@ -49,7 +49,7 @@ class Feedback:
         NOTEBOOK.show_unless_just_shown(self)
 
 
-def endless(name: str, seconds: float) -> Feedback:
+def endless(name: str, seconds: float, evidence: str = "") -> Feedback:
     """For an answer that its host had to stop."""
     why = f"It does not finish in {seconds:g} seconds. Can every loop reach its end?"
-    return Feedback(name, "Not yet", why)
+    return Feedback(name, "Not yet", why, evidence)

@@ -1,59 +1,66 @@
-"""What a function returned, made safe to compare and to show."""
+"""What a function returned, made safe to compare."""
 
-from textwrap import indent
 from typing import Any
 
 import numpy as np
 
-from coursekit.checker.declaration import TextFile
-
-# An array of floats; a list of those, if their shapes differ; or text that says what came instead.
+# An array of floats; a list of those, if their shapes differ; or, if there are no numbers to
+# compare, the message that says so.
 Result = Any
 
+MOST_NUMBERS = 10**6
 
-def plain(value: object, outermost: bool = True) -> Result:
-    if value is None or value is ...:
-        return "None. Is a return missing?" if value is None else "the three dots."
+
+def plain(value: object) -> Result:
+    if isinstance(value, list | tuple) and _is_ragged(value):
+        pieces = [_as_array(piece) for piece in value]
+        complaints = [piece for piece in pieces if isinstance(piece, str)]
+        return complaints[0] if complaints else pieces
+    return _as_array(value)
+
+
+def _is_ragged(value: object) -> bool:
     try:
-        array = np.asarray(value)
-    except ValueError:  # its pieces differ in shape
-        if not (outermost and isinstance(value, list | tuple)):
-            return "rows of unequal length."
-        pieces = [plain(piece, outermost=False) for piece in value]
-        return next((piece for piece in pieces if isinstance(piece, str)), pieces)
-    if array.size > 10**6:
-        return f"far too many numbers: {array.size:,}."
+        np.asarray(value)
+    except ValueError:
+        return True
+    return False
+
+
+def _as_array(value: object) -> Result:
+    if value is None:
+        return "It returns nothing. Is a `return` missing?"
+    if value is ...:
+        return "It returns the three dots. Return your result in their place."
+    if _is_ragged(value):
+        return "It returns rows of unequal length. Every row of a table needs the same length."
+    array = np.asarray(value)
+    if array.size > MOST_NUMBERS:
+        return f"It returns far too many numbers: {array.size:,}."
     if array.dtype.kind in "biuf" or all(hasattr(x, "as_integer_ratio") for x in array.flat):
         return array.astype(float)
     if array.dtype.kind in "SU":
-        return "text, not numbers. Convert that with float."
-    return f"a {type(next(array.flat)).__name__}, where numbers are expected."
+        return "It returns text, where numbers are expected. Convert the text with `float`."
+    first = next(array.flat)
+    if callable(first):
+        return "It returns a function, where numbers are expected. Are the `()` of a call missing?"
+    return f"It returns a `{type(first).__name__}`, where numbers are expected."
 
 
 def shape(result: Result) -> Any:
     return [piece.shape for piece in result] if isinstance(result, list) else np.shape(result)
 
 
+def flat(result: Result) -> Any:
+    """All of its numbers."""
+    pieces = result if isinstance(result, list) else [result]
+    return np.concatenate([piece.ravel() for piece in pieces])
+
+
 def agree(one: Result, other: Result, tolerance: float) -> bool:
     if isinstance(one, str) or isinstance(other, str) or shape(one) != shape(other):
         return False
-    if isinstance(one, list):
-        return all(agree(a, b, tolerance) for a, b in zip(one, other, strict=True))
-    return bool(np.isclose(one, other, tolerance, tolerance / 100, equal_nan=True).all())
-
-
-def lay_out(values: dict[str, Any]) -> str:
-    width = max(map(len, values)) + 2
-    rows = ((f"{name}:", indent(_spell(value), " " * width)) for name, value in values.items())
-    return "\n".join(name + text[len(name) :] for name, text in rows)
-
-
-def _spell(value: Any) -> str:
-    if isinstance(value, str):
-        return "a file holding\n" * isinstance(value, TextFile) + value.strip()[:600]
-    if isinstance(value, list):
-        return "\n".join(map(_spell, value[:6]))
-    if isinstance(value, np.ndarray):
-        number: Any = {"float_kind": "{:.6g}".format}
-        return np.array2string(value, 88, separator=", ", formatter=number, threshold=60)
-    return (value.__doc__ if callable(value) else None) or repr(value)
+    these, those = flat(one), flat(other)
+    if (these == those).all():  # far quicker than the test below
+        return True
+    return bool(np.isclose(these, those, tolerance, tolerance / 100, equal_nan=True).all())

@@ -11,6 +11,7 @@ from coursekit.checker import running
 
 TICK = 0.01  # seconds between looks
 LONGEST_TICK = 0.25  # a longer one means that the whole process was paused
+LOADING = {"create_module", "exec_module"}  # the methods of importlib's loaders
 DEBUGGERS = {"bdb", "pdb", "pydevd"}
 
 
@@ -59,4 +60,4 @@ class Watchdog:
 
 def _is_excused(frame: FrameType) -> bool:
     """Time does not count while a module loads, or while a debugger waits for the learner."""
-    return frame.f_code.co_name == "<module>" or frame.f_globals.get("__name__") in DEBUGGERS
+    return frame.f_code.co_name in LOADING or frame.f_globals.get("__name__") in DEBUGGERS
