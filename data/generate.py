@@ -24,6 +24,8 @@ def write_real(folder: Path) -> None:
     bills = ["bill_length_mm", "bill_depth_mm"]
     birds = load_penguins()
     birds.drop(columns=["island", "year"]).to_csv(folder / "penguins_measured.csv", index=False)
+    unknown = birds[birds["sex"].isna()].drop(columns=["year", "sex"])
+    unknown.to_csv(folder / "penguins_unknown.csv", index=False)
     birds[["species", "island", *bills]].to_csv(folder / "penguins_table.csv", index=False)
     birds = birds.dropna(subset=bills)
     write(folder, "penguins", (birds[bills], birds["species"] == "Chinstrap"))

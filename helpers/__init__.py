@@ -16,7 +16,7 @@ What the lessons put around it:
     plots, explorers, exercises   their pictures, sliders and checks
     synthetic, example, tables    generated data, the running example, and your own files
     saving, source                write results, and show a function's code
-    inputs, paths                 input checks and limits, and where the files are
+    inputs, names, paths          input checks, column names, and where the files are
     launch, handouts              the commands that open the course, and export it
 
 Whatever would serve another subject unchanged is in the package `coursekit`.

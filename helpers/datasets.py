@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.features import numbered_names
 from helpers.inputs import MAX_ROWS, Labels, Matrix, as_kind, as_labels, as_points
+from helpers.names import names_of, numbered_names
 from helpers.paths import DATA
 
 # Each has two features, so it can be drawn: their names, then the names of class 0 and class 1.
@@ -49,8 +49,9 @@ class Dataset:
         if rows > MAX_ROWS:
             raise ValueError(f"{rows:,} rows is over the limit of {MAX_ROWS:,}.")
         self.labels = as_labels(labels, rows).astype(int)
-        names = numbered_names(features) if feature_names is None else feature_names
-        self.feature_names = _as_names(names, features, "feature")
+        if feature_names is None:
+            feature_names = names_of(points) or numbered_names(features)
+        self.feature_names = _as_names(feature_names, features, "feature")
         negative, positive = _as_names(class_names, 2, "class")
         self.class_names = negative, positive
         self.origin = origin
@@ -63,13 +64,18 @@ class Dataset:
         return Dataset(self.points[rows], self.labels[rows], self.feature_names, self.class_names)
 
     def __repr__(self) -> str:
-        ones, names = int(self.labels.sum()), self.feature_names
+        names = self.feature_names
         shown = ", ".join(names) if len(names) < 9 else f"{names[0]}, and {len(names) - 1} more"
-        return (
-            f"{len(self):,} rows. Features: {shown}.\n"
-            f"Class 1 (positive) is {self.class_names[1]!r}, {ones:,} rows; "
-            f"class 0 is {self.class_names[0]!r}, {len(self) - ones:,} rows.\n{self.origin}"
-        ).strip()
+        classes = describe_classes(self.labels, self.class_names)
+        return f"{len(self):,} rows. Features: {shown}.\n{classes}\n{self.origin}".strip()
+
+
+def describe_classes(labels: Labels, names: tuple[str, str]) -> str:
+    ones = int(labels.sum())
+    return (
+        f"Class 1 (positive) is {names[1]!r}, {ones:,} rows; "
+        f"class 0 is {names[0]!r}, {len(labels) - ones:,} rows."
+    )
 
 
 def _as_names(names: Sequence[str], count: int, kind: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from helpers.classifier import Classifier
-from helpers.datasets import Dataset, as_dataset
+from helpers.datasets import Dataset
 from helpers.inputs import Labels, Vector, as_kind
 from helpers.model import cross_entropy, decide
 from helpers.solvers.verdicts import format_loss
@@ -39,5 +39,5 @@ def evaluate_scores(z: Vector, labels: Labels, threshold: float = 0.5) -> Evalua
 
 
 def evaluate(model: Classifier, dataset: Dataset, threshold: float = 0.5) -> Evaluation:
-    scores = as_kind(model, Classifier, "model", "fit").scores(as_dataset(dataset).points)
-    return evaluate_scores(scores, dataset.labels, threshold)
+    dataset = as_kind(model, Classifier, "model", "fit").aligned(dataset)
+    return evaluate_scores(model.scores(dataset.points), dataset.labels, threshold)

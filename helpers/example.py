@@ -10,13 +10,23 @@ from helpers.features import learn_scaling
 from helpers.inputs import Matrix, Vector
 from helpers.synthetic import chips_score
 
+NOT_THE_CHIPS = (
+    "The outputs and pictures are of other data. "
+    "The text, and every figure that it quotes, is still about the chips."
+)
 
-def load_example(source: str | Path | Dataset) -> Dataset:
+
+def load_example(source: str | Path | Dataset, rescale: bool = True) -> Dataset:
     """Two features of about the chips' size, which the lessons' weights and step sizes assume."""
     data = source if isinstance(source, Dataset) else load_dataset(source)
     if len(data.feature_names) != 2:
         raise ValueError(f"This lesson needs two features, not {len(data.feature_names)}.")
-    if np.abs(data.points).max() <= 1.5 and data.points.std(axis=0).min() >= 0.3:
+    if not true_score(data):
+        from coursekit.notices import show_notice  # here, so that the method loads only NumPy
+
+        show_notice(NOT_THE_CHIPS)
+    is_like_the_chips = np.abs(data.points).max() <= 1.5 and data.points.std(axis=0).min() >= 0.3
+    if is_like_the_chips or not rescale:
         return data
     names = tuple(f"{name} (rescaled)" for name in data.feature_names)
     points = learn_scaling(data.points)(data.points) / 2

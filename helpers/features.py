@@ -3,23 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
-from math import prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.inputs import Matrix, Vector, as_points, checked_mapping
+from helpers.names import Names, match_columns, names_of, numbered_names
+
+ROUNDING = 1e-13  # a feature that varies by less than this share of its size is constant
 
 
 def map_features(points: Matrix, degree: int) -> Matrix:
     """Every monomial up to `degree`, one per column: 1, x₁, x₂, x₁², x₁x₂, x₂², …"""
     features = list(points.T)
-    columns: list[ArrayLike] = [np.ones(len(points))]
+    columns: dict[tuple[int, ...], Vector] = {(): np.ones(len(points))}
     for count in range(1, degree + 1):
-        # Every choice of `count` features, with repeats: x₁, x₁, x₂ makes x₁²x₂.
-        for chosen in combinations_with_replacement(features, count):
-            columns.append(prod(chosen))
-    return np.array(columns).T
+        # Every choice of `count` features, with repeats. x₁x₁x₂ is the earlier x₁x₁, times x₂.
+        for chosen in combinations_with_replacement(range(len(features)), count):
+            columns[chosen] = columns[chosen[:-1]] * features[chosen[-1]]
+    return np.array(list(columns.values())).T
 
 
 map_features = checked_mapping(map_features)
@@ -36,12 +39,6 @@ def powers(degree: int, features: int = 2) -> list[tuple[int, ...]]:
 
 def raised(power: int) -> str:
     return str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-
-
-def numbered_names(features: int) -> tuple[str, ...]:
-    """x₁, x₂, and so on."""
-    lowered = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-    return tuple(f"x{number}".translate(lowered) for number in range(1, features + 1))
 
 
 def term_names(degree: int, features: int | Sequence[str] = 2) -> list[str]:
@@ -64,19 +61,31 @@ class Scaling:
     """A shift and a stretch of each feature. Call it on points."""
 
     mean: Vector
-    spread: Vector
+    spread: Vector  # infinite for a constant feature, which so becomes 0 at any value
+    names: Names = ()
 
     def __call__(self, points: ArrayLike) -> Matrix:
-        return (as_points(points, len(self.mean)) - self.mean) / self.spread
+        return self.rescale(self.in_order(points))
+
+    def rescale(self, points: Matrix) -> Matrix:
+        return (points - self.mean) / self.spread
+
+    def in_order(self, points: Any) -> Matrix:
+        """The points as an array. Named columns are matched by their names."""
+        order = match_columns(names_of(points), self.names)
+        if order is not None:
+            points = np.column_stack([points[points.columns[column]] for column in order])
+        return as_points(points, len(self.mean))
 
 
 NO_SCALING = Scaling(np.zeros(2), np.ones(2))  # for points in the plane
 
 
-def learn_scaling(points: ArrayLike) -> Scaling:
+def learn_scaling(points: ArrayLike, names: Names = ()) -> Scaling:
     """The scaling that gives each feature of these points mean 0 and standard deviation 1."""
-    points = as_points(points)
-    ranges = np.ptp(points, axis=0)
-    if any(size and not 1e-140 < size < 1e140 for size in ranges):  # its square must be storable
+    names, points = names or names_of(points), as_points(points)
+    low, high = points.min(axis=0), points.max(axis=0)
+    varies = high - low > ROUNDING * np.maximum(high, -low)
+    if not all(1e-140 < size < 1e140 for size in (high - low)[varies]):  # so its square is storable
         raise ValueError("A feature's values are too large or small to scale. Change its units.")
-    return Scaling(points.mean(axis=0), np.where(ranges > 0, points.std(axis=0), 1.0))
+    return Scaling(points.mean(axis=0), np.where(varies, points.std(axis=0), np.inf), names)

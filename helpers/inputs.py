@@ -19,7 +19,6 @@ MAX_DEGREE = 12
 MAX_COLUMNS = 2_500  # of the mapped matrix X
 MAX_CELLS = 100_000_000  # of X, which then takes 800 MB
 MAX_STEPS = 1_000_000
-MAX_FILE_BYTES = 200_000_000
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -141,7 +141,7 @@ def _optima_along(lams: list[float], X: Matrix, y: Vector, report: Report) -> Ma
     """The optimum at each λ, or NaN where none is found. The last two give the next its guess."""
     found, ends, guess = {}, [], None
     for lam in sorted(set(lams), reverse=True):
-        path, status = find_optimum(X, y, lam, report, guess)
+        path, status, _ = find_optimum(X, y, lam, report, guess)
         found[lam] = path[-1] if status == "converged" else np.full(X.shape[1], np.nan)
         ends.append(path[-1])
         guess = 2 * ends[-1] - ends[-2] if len(ends) > 1 else ends[-1]

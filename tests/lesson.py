@@ -16,7 +16,7 @@ from helpers.paths import NOTEBOOKS
 LESSONS = {path.name[:2]: path for path in sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))}
 NUMBER = r"[−-]?\d+(?:,\d{3})*(?:\.\d+)?"
 NAMES_AND_FORMULAS = re.compile(
-    r"```.*?```|`.*?`|\$\$.*?\$\$|\$.*?\$|\[[^\]]*\]\([^)]*\)|# \d\d ·|CS231n"
+    r"Allow about \d+|```.*?```|`.*?`|\$\$.*?\$\$|\$.*?\$|\[[^\]]*\]\([^)]*\)|# \d\d ·|CS231n"
     r"|(?:[Ll]essons?|section|version) [\d.]*\d(?: to \d\d)?",
     re.S,
 )
@@ -101,3 +101,14 @@ class Lesson:
 
 
 lesson_as_written = cache(Lesson)
+
+
+def minutes_for(cells):
+    """An estimate for a beginner, to the nearest five. docs/teaching.md gives the rule."""
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    words = len(re.sub(r"(?s)<!--.*?-->|```.*?```|<[^>]*>", " ", prose).split())
+    code = [cell for cell in cells[2:] if cell.cell_type == "code"]  # past the imports
+    lines = sum(len(cell.source.splitlines()) for cell in code if "jupyter" not in cell.metadata)
+    exercises = "\n".join(one.source for one in code if "exercise" in one.metadata.get("tags", []))
+    predictions, functions = prose.count("**Predict.**"), exercises.count("def ")
+    return 5 * round((words / 100 + lines / 6 + 2 * predictions + 7 * functions) / 5)

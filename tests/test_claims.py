@@ -378,10 +378,6 @@ def test_09_with_other_rows_the_star_moves_more_than_the_simplest_choice(lesson)
 
 
 def test_10(lesson):
-    lesson.says(
-        "line: # penguins are left out",
-        len(lesson.path.read_text().splitlines()) - 1 - len(lesson.data),
-    )
     lesson.supposes("such as −999")
     angles = np.linspace(0, 2 * np.pi, 12, endpoint=False)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -389,29 +385,12 @@ def test_10(lesson):
     low, high = (fit(drawn, int(degree)) for degree in lesson.reads("point right: #, #, or both"))
     assert evaluate(low, drawn).accuracy < 1 == evaluate(high, drawn).accuracy
     lesson.says("only degree #,", high.degree)
-    least = int(lesson.reads("at least # rows"))
-    kept = [
-        split(Dataset(np.zeros((2 * n, 2)), [0, 1] * n))[0].labels.sum() for n in (least - 1, least)
-    ]
-    assert kept == [4, 5]  # five folds need five rows
-
-    playground, degree = lesson.output("playground("), int(lesson.reads("Will degree # do"))
-    line = shares(playground)[1]
-    lesson.says("gets #% of them right, and degree # does", line, degree)
-    for solver in playground.controls["solver"].options:
-        assert shares(playground.set(degree=degree, solver=solver))[1] <= line
-    degree, columns = lesson.reads("Degree # already needs # columns")
-    assert map_features(lesson.train.points, int(degree)).shape[1] == columns
-    lesson.says("that is degree #.", lesson.degree)
-    score = lesson.score
-    lesson.says(
-        "gets #% right, against a baseline of #%", 100 * score.accuracy, 100 * score.baseline
-    )
-    lesson.says(
-        "of #, the model makes # mistakes",
-        lesson.threshold,
-        len(lesson.test) - score.confusion.trace(),
-    )
+    lesson.says("at least # rows", lesson.source.least)
+    real, numbered, one_hot = lesson.shares.to_numpy().T
+    assert list(lesson.shares.index[real > 0]) == [lesson.encoder.categories_[0][1]] == ["Dream"]
+    assert one_hot == approx(real, abs=0.005) and all(abs(numbered - real) > 0.1)
+    assert (lesson.birds.dtypes == "object").sum() == lesson.birds.isna().any().sum() == 2
+    lesson.says("The gap becomes #,", lesson.imputer.statistics_)
     assert not lesson.unpinned()
 
 

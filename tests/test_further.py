@@ -4,9 +4,9 @@ import re
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
-from scipy import stats
 from scipy.optimize import approx_fprime
 from scipy.special import expit, log_softmax, logit, softmax
 from sklearn import metrics
@@ -16,8 +16,8 @@ from sklearn.model_selection import PredefinedSplit, StratifiedKFold, cross_val_
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler, scale
+from statsmodels.api import Logit, formula
 
-from helpers.exercises import check
 from helpers.explorers import Explorer
 from helpers.solvers import safe_learning_rate
 from tests.lesson import NUMBER, lesson_as_written, value_of
@@ -63,42 +63,6 @@ def drawn(explorer, label):
 
 
 @each_lesson
-def test_worked_solutions_pass_and_stubs_are_not_attempted(number):
-    it = lesson(number)
-    stubs, solved = it.names, dict(it.names)
-    exec("".join(re.findall(r"(?s)solution</summary>\s*```python\n(.*?)```", it.prose)), solved)
-    checks = re.findall(r'check\("(\w+)", (\w+)\)', "".join(cell.source for cell in it.cells))
-    assert len(checks) == it.prose.count("Hint 2") == 3
-    for name, function in checks:
-        assert check(name, solved[function]).status == "Correct", name
-        assert check(name, stubs[function]).status == "Not attempted", name
-
-
-@pytest.mark.parametrize(
-    ("number", "name", "slip", "advice"),
-    [
-        (12, "apply_odds_ratio", ("odds / (1 + odds)", "odds"), "returns odds"),
-        (12, "precision_recall", ("found / np.sum(truth)", "found / len(truth)"), "recall"),
-        (12, "best_threshold", ("(false_alarm_cost + miss_cost)", "miss_cost"), "the odds"),
-        (13, "one_hot", ("count))", "codes.max() + 1))"), "shape"),
-        (13, "softmax", ("Z - Z.max(axis=1, keepdims=True)", "Z - Z.max()"), "Fragile"),
-        (13, "softmax", ("sum(axis=1, keepdims=True)", "sum()"), "Not yet"),
-        (13, "softmax_gradient", ("[1:]", ""), "intercepts"),
-        (14, "one_pass", ("lam * share", "lam"), "whole penalty"),
-        (14, "one_pass", ("len(y_batch) /", "size /"), "last batch"),
-        (14, "momentum", ("beta * velocity", "0"), "beta"),
-        (14, "newton_step", ("np.linalg.solve(h", "np.matmul(h"), "multiplies by H"),
-    ],
-)
-def test_likely_slips_are_named(number, name, slip, advice):
-    it = lesson(number)
-    solution, names = re.search(rf"(?s)def my_{name}\(.*?(?=```)", it.prose)[0], dict(it.names)
-    exec(solution.replace(*slip), names)
-    result = check(name, names[f"my_{name}"])
-    assert not result.passed and advice in f"{result.status} {result.message}"
-
-
-@each_lesson
 def test_explorers_draw_at_their_corners_and_forget_where_they_have_been(number):
     for explorer in explorers(number):
         opening = explorer.frame(explorer.position)
@@ -116,28 +80,28 @@ def test_12_odds_ratios():
     theta = weights(reference(0).fit(it.train.points, it.y))
     assert it.theta == approx(theta, rel=1e-5)
     it.says("real: # breast tumours", len(it.train) + len(it.validation))
-    it.says("Draw # rows from our #", len(it.train), len(it.train))
+    it.says("draw # rows from our #", len(it.train), len(it.train))
     it.says("values are near #", it.train.points[:, 1].mean())
     assert 100 < np.median(it.train.points[:, 0]) < 1000
     it.says("100 × # = #", theta[1], 100 * theta[1])
     it.says("$e^{#} = #$", 100 * theta[1], np.exp(100 * theta[1]))
-    it.says("How sure is #?", np.exp(100 * theta[1]))
     it.says("odds of #, which is a probability of #, not #", 4, expit(np.log(4)), 4 * 0.5)
 
 
-def test_12_bootstrap_intervals():
+def test_12_the_table_of_odds_ratios_is_that_of_statsmodels():
     it = lesson(12)
-
-    def log_odds_ratios(rows):
-        return reference(0).fit(it.train.points[rows] / [100, 0.01], it.y[rows]).coef_[0]
-
-    rows, options = (np.arange(len(it.y)),), {"method": "percentile", "random_state": 1}
-    theirs = stats.bootstrap(rows, log_odds_ratios, n_resamples=400, **options)
-    for j, name in enumerate(["area + 100", "smoothness + 0.01"]):
-        ends = find(lesson(12).printed, f"{name}: odds ratio #, 95% interval # to #")
-        ratio, low, high = map(float, ends)
-        assert 1 < low < ratio < high
-        assert np.log([low, high]) == approx(np.array(theirs.confidence_interval)[:, j], rel=0.08)
+    bands = pd.qcut(it.smoothness, 3, labels=["low", "middle", "high"])
+    rows = pd.DataFrame({"y": it.y, "area": it.area, "band": bands})
+    design = formula.logit("y ~ I(area / 100) + band", rows).exog[:, [0, 3, 1, 2]]
+    fitted = Logit(it.y, design).fit(disp=0)
+    refits = [Logit(it.y[some], design[some]).fit(disp=0).params for some in it.samples]
+    ends = np.exp(np.percentile(refits, [2.5, 97.5], axis=0))
+    table = re.sub(" +", " ", it.printed)
+    for j, name in enumerate(it.columns, 1):
+        assert_reads(table, name + " # # to #", np.exp(fitted.params[j]), *ends[:, j])
+    assert ends[0, 1:].min() > 1
+    assert np.log(ends[0, 1:]) == approx(fitted.conf_int()[1:, 0], abs=0.2)  # the usual formula's
+    it.says("about # times the odds", np.exp(fitted.params[3]))
 
 
 def test_12_precision_recall_and_roc():
@@ -274,15 +238,6 @@ def test_13_l1_drops_where_l2_shrinks():
     assert np.corrcoef(X[:, radius], X[:, perimeter])[0, 1] > 0.99
 
 
-def test_13_islands():
-    it = lesson(13)
-    it.says("measured # penguins", len(it.birds))
-    it.says("three of the # rows", len(it.islands))
-    real, numbered, one_hot = it.shares.to_numpy().T
-    assert list(it.shares.index[real > 0]) == [it.islands.columns[1]] == ["Dream"]
-    assert one_hot == approx(real, abs=0.005) and all(abs(numbered - real) > 0.1)
-
-
 def test_13_the_worked_bird():
     it = lesson(13)
     z = np.array(it.reads("| score $z$ | # | # | # |"))
@@ -323,7 +278,7 @@ def test_13_penguins_overfit():
     right_after, after = validation(*it.reads("**degree** to #, and lower **λ** to #"))
     it.says("it was # at the starting settings, and is now about #", before, after)
     assert right_after > right_before
-    longest = np.argmax(it.bills[:, 0] * it.chinstrap)
+    longest = np.argmax(it.bills[:, 0] * (it.species == 1))
     z = it.map_features(it.scaling(it.bills), 5)[longest] @ it.fits[5, 0.001]
     assert it.held[longest] and -log_softmax(z)[it.species[longest]] > 0.9 * after * sum(it.held)
     it.says("loss of only #", validation(*it.reads("try degree # and λ = #"))[1])

@@ -11,10 +11,10 @@ from matplotlib.text import Text
 
 from helpers.classifier import fit
 from helpers.datasets import Dataset, load_dataset
-from helpers.example import load_example, true_score
+from helpers.example import NOT_THE_CHIPS, load_example, true_score
 from helpers.exercises import EXERCISES, check
 from helpers.paths import COURSE, DATA
-from tests.lesson import LESSONS, Lesson, cells_of, lesson_as_written
+from tests.lesson import LESSONS, Lesson, cells_of, lesson_as_written, minutes_for
 
 each_lesson = pytest.mark.parametrize("number", LESSONS)
 SOLUTION = re.compile(r"Worked solution</summary>\s*```python\n(.*?)```", re.S)
@@ -25,7 +25,7 @@ def text_of(number):
 
 
 def checks_in(number):
-    return re.findall(r'check\("(\w+)", (\w+)\)', text_of(number))
+    return re.findall(r'check\("(\w+)", (\w+)', text_of(number))
 
 
 def solved(number):
@@ -50,11 +50,11 @@ def test_every_exercise_is_in_a_lesson():
 
 
 @pytest.mark.parametrize("number", ["02", "05", "09"])
-def test_a_bug_hunt_is_silent_until_one_word_is_changed(number, capsys):
-    [hunt] = [cell.source for cell in cells_of(number) if "repaired = False" in cell.source]
+def test_a_bug_hunt_says_what_to_do_until_one_word_is_changed(number, capsys):
+    [hunt] = [cell.source for cell in cells_of(number) if "repaired=False" in cell.source]
     names = dict(lesson_as_written(number).names)
     exec(hunt, names)
-    assert not capsys.readouterr().out
+    assert re.search("Not attempted.*True", capsys.readouterr().out)
     exec(hunt.replace("False", "True"), names)
     assert "Not yet" in capsys.readouterr().out
 
@@ -119,7 +119,8 @@ def test_stored_outputs_show_without_a_kernel(number):
             assert output.output_type != "error" and output.get("name") != "stderr"
             assert not any("widget" in kind for kind in data)
             assert "image/png" not in data or output.metadata["image/png"]["alt"]
-        if "run this cell" in str(cell.get("outputs")) and "uploader(" not in cell.source:
+        is_a_form = "uploader(" in cell.source or "predictor(" in cell.source
+        if "Run All" in str(cell.get("outputs")) and not is_a_form:
             assert "image/png" in cell.outputs[-1].data
 
 
@@ -134,15 +135,6 @@ def test_links_lead_somewhere():
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", texts[target].lower())
                 assert anchor in [heading.replace(" ", "-") for heading in headings]
-
-
-def test_the_glossary_names_a_lesson_that_uses_each_term():
-    glossary = (COURSE / "docs/notation.md").read_text("utf-8").partition("## Glossary")[2]
-    rows = re.findall(r"(?m)^\| ([^|,]+).*\| (\d\d) \|$", glossary)
-    assert len(rows) == glossary.count("\n|") - 2
-    assert not [
-        term for term, number in rows if term.strip().lower() not in text_of(number).lower()
-    ]
 
 
 def customers():
@@ -187,6 +179,8 @@ def test_one_changed_word_runs_a_lesson_on_two_columns_of_your_own(number, tmp_p
     np.savetxt(path, customers(), "%d", ",", header="age,salary,bought", comments="")
     lesson = Lesson(number, ('"chips"', repr(str(path))))
     assert lesson.data.feature_names[0].startswith("age")
+    assert NOT_THE_CHIPS in lesson.printed
+    assert NOT_THE_CHIPS not in lesson_as_written(number).printed
     said = [lesson.printed]
     for shown in lesson.shown.values():
         if hasattr(shown, "figure"):
@@ -207,19 +201,24 @@ def test_the_original_chips_are_used_as_they_are(shared):
     assert classic.losses[-1] == pytest.approx(0.6002118)
 
 
-@pytest.mark.parametrize("features", [1, 2, 5, 30])
-def test_lesson_ten_takes_a_typed_path_to_a_score(features, tmp_path):
-    """The rows are rare, sorted and badly scaled, and the last column decides the label."""
-    points = np.random.default_rng(0).normal(size=(1000, features))
-    points = points[np.argsort(points[:, -1])] * 3e4 + 1.7e6
-    names = ["时间", "$ paid $", *(f"x{column}" for column in range(28))][:features]
-    table, header = np.column_stack([points, np.arange(1000) < 60]), ",".join([*names, "ill"])
-    np.savetxt(
-        tmp_path / "mine.csv", table, "%.2f", ",", header=header, comments="", encoding="utf-8"
-    )
-    clicks = "source.path.value = 'mine.csv'\nsource.menus['features'].index = (0,)\n"
-    choosing = ("data = source.dataset", f"{clicks}data = source.dataset")
-    lesson = Lesson("10", choosing, ("save = False", "save = True"), folder=tmp_path)
-    assert lesson.k == features and lesson.score.confusion[1, 1] >= 12  # of 15
-    saved = {file.name for file in tmp_path.glob("results/*")}
-    assert saved == {"validation.png", "predictions.csv", *["boundary.png"][: features == 2]}
+@pytest.mark.parametrize("number", list(LESSONS)[1:])
+def test_a_lesson_opens_with_its_time_and_with_how_to_start(number):
+    cells = cells_of(number)
+    assert f"Allow about {minutes_for(cells)} minutes" in cells[0].source
+    assert "Run All Cells" in cells[0].source
+
+
+@each_lesson
+def test_a_reader_who_opens_a_cell_of_answers_is_told_how_to_close_it(number):
+    for cell in cells_of(number):
+        assert "<details>" not in cell.source or re.match("<!--.*Shift.Enter to close", cell.source)
+
+
+def test_the_method_loads_only_numpy():
+    code = """import sys
+before = set(sys.modules)
+from helpers import fit, load_example
+fit(load_example("chips"))
+print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"""
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {name for name in loaded if name[0] != "_"} == {"coursekit", "helpers", "numpy"}

@@ -12,17 +12,18 @@ from urllib.request import urlopen
 import pytest
 
 import run
-from helpers import launch
-from helpers.launch import copy_course
-from helpers.paths import NOTEBOOKS
+from coursekit import launch
+from coursekit.launch import copy_course
+from helpers.launch import main
+from helpers.paths import COURSE, NOTEBOOKS
 
 
 def test_copying_keeps_edits_and_restores_what_is_missing(tmp_path):
-    copy_course(tmp_path)
+    copy_course(COURSE, tmp_path)
     edited, deleted, *_ = sorted(tmp_path.glob("notebooks/*.ipynb"))
     edited.write_text("my work")
     deleted.unlink()
-    assert copy_course(tmp_path) == [deleted]
+    assert copy_course(COURSE, tmp_path) == [deleted]
     assert edited.read_text() == "my work"
     assert deleted.read_bytes() == (NOTEBOOKS / deleted.name).read_bytes()
 
@@ -56,7 +57,7 @@ def test_the_folder_may_stand_anywhere_among_the_options(words, tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "argv", ["curved-boundaries", *words.split()])
     monkeypatch.setattr(launch.LabApp, "launch_instance", lambda argv: given.extend(argv))
-    launch.main()
+    main()
     assert os.listdir() == ["mine"]
     assert " ".join(given).replace("=", " ").endswith(words.replace("mine", "").strip())
 

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
-from helpers.tables import Question, files, read_table
+from coursekit.tables import grid
+from helpers.tables import Question, read_table
 
 CLASSES = [("0", "1"), ("-1", "1"), ("1", "2"), ("0.0", "1.0"), ("false", "true"), ("no", "yes")]
 CLASSES += [("dog", "cat"), ("rejected", "accepted"), ("not_fraud", "fraud")]
@@ -59,7 +60,7 @@ def save_untidily(path, seed):
             [pick("NA", "?", "#NV", "#DIV/0!"), *[write(0)] * (width - 1), classes[0]],
         )
     if sometimes():
-        rows.append([*map(write, points.sum(axis=0).tolist()), classes[1]])
+        rows.append([*map(write, points.sum(axis=0).tolist()), "NA"])
     rows, at = [names] * header + rows, rng.integers(width + 1)
     rows = [[*row[:at], row[-1], *row[at:-1]] for row in rows]
     if header and (unused := pick(None, None, "{}", "row{}", "{:02}.03.2024", "lot {} of 9")):
@@ -94,8 +95,7 @@ def save_untidily(path, seed):
     answers = {"decimal": mark} if places == 3 or (group and not places) else {}
     answers |= {"positive": "cat"} if "cat" in classes else {}
     answers |= {"features": "all"} if width > 2 else {}
-    if digits and not header:  # full-width digits alone do not show which encoding it is
-        answers["encoding"] = encoding
+    answers |= {} if encoding.startswith("utf") else {"encoding": encoding}
     scale = 100 if "%" in form and not typed else 1
     return points / scale, labels, names[:-1] if header else None, lines, answers
 
@@ -135,34 +135,47 @@ ODD_LINES += [
 ]
 
 
-@pytest.mark.parametrize("delimiter, at", [(",", 0), (",", 3), (",", 300), (",", 600), (" ", 300)])
+def outcome(path, rows, delimiter):
+    """The distinct rows that are read, and the reasons for leaving lines out. Or the error."""
+    path.write_text("\n".join(["Title", "a,b,c", *rows]).replace(",", delimiter))
+    try:
+        data = read_table(path, label="c", positive="yes")
+    except ValueError as error:
+        return re.sub(r"[Ll]ine \d+", "", str(error))
+    examples = {
+        (*point, label) for point, label in zip(data.points.tolist(), data.labels, strict=True)
+    }
+    return examples, data.feature_names, set(re.findall(r"left out ([^(]*)", data.origin))
+
+
+@pytest.mark.parametrize("delimiter", ",; ")
 @pytest.mark.parametrize("odd", ODD_LINES)
-def test_the_quick_way_agrees_with_the_plain_way(tmp_path, monkeypatch, odd, delimiter, at):
-    def outcome():
-        try:
-            data = read_table(tmp_path / "table", label="c", positive="yes")
-        except ValueError as error:
-            return str(error)
-        return data.points.tolist(), repr(data)
-
-    def refuse(*_):
-        raise ValueError
-
-    rows = [f"{n % 7},{n % 5},{['no', 'yes'][n % 2]}" for n in range(600)]
-    text = "\n".join(["Title", "a,b,c", *rows[:at], odd, *rows[at:]])
-    (tmp_path / "table").write_text(text.replace(",", delimiter))
-    quick = outcome()
-    monkeypatch.setattr(files, "_read_regular", refuse)
-    assert quick == outcome()
+def test_neither_the_length_nor_the_place_of_an_odd_line_matters(
+    tmp_path, monkeypatch, odd, delimiter
+):
+    monkeypatch.setattr(grid, "CELLS_AT_ONCE", 500)  # so that long files take several batches
+    usual = [f"{n % 7},{n % 5},{['no', 'yes'][n % 2]}" for n in range(70)]
+    outcomes = [
+        outcome(tmp_path / "table", [*rows[:at], odd, *rows[at:]], delimiter)
+        for rows in (usual, usual * 7, usual * 9)
+        for at in (1, 20, len(rows) // 2, len(rows) - 1)
+    ]
+    assert outcomes == outcomes[:1] * len(outcomes)
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-def test_titles_gaps_blank_lines_and_a_footer_stay_on_the_quick_way(tmp_path, monkeypatch, end):
-    split, lengths = files._split, []
-    monkeypatch.setattr(files, "_split", lambda *a: lengths.append(len(a[0])) or split(*a))
-    rows = ["1,5;2;no", "3;4,5;yes"] * 200
-    lines = ["Title", "a;b;c", *rows, "", "NA;2;no", *rows, "", "Source: synthetic"]
-    (tmp_path / "table").write_bytes(end.join(lines).encode())
-    data = read_table(tmp_path / "table", label="c")
-    assert len(data) == 800 and "(line 404)" in data.origin and "(line 806)" in data.origin
-    assert max(lengths) < 50
+@pytest.mark.parametrize("rows", [60, 499, 500, 2000])
+def test_a_column_that_is_blank_at_both_ends_is_kept_at_every_length(tmp_path, rows):
+    cells = [""] * 15 + [str(n % 9) for n in range(rows - 23)] + [""] * 8
+    lines = (f"{n % 7},{cell},{n % 2}\n" for n, cell in enumerate(cells))
+    (tmp_path / "table").write_text("a,b,ok\n" + "".join(lines))
+    data = read_table(tmp_path / "table", features="all")
+    assert (data.feature_names, len(data)) == (("a", "b"), rows - 23)
+
+
+@pytest.mark.parametrize("rows", [400, 600])
+def test_thousands_in_the_middle_rows_are_a_question_at_every_length(tmp_path, rows):
+    cells = [str(100 + n % 800) for n in range(rows)]
+    cells[200:202] = "1.000", "2.000"
+    (tmp_path / "table").write_text("".join(f"{c};{n % 7};{n % 2}\n" for n, c in enumerate(cells)))
+    with pytest.raises(Question, match="decimal mark"):
+        read_table(tmp_path / "table")

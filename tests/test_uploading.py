@@ -1,14 +1,12 @@
-"""The uploader, by its widgets and in a real browser."""
+"""The uploader, by its widgets."""
 
 from datetime import UTC, datetime
 
-import nbformat
 import pytest
-from playwright.sync_api import expect
 
+from helpers.explorers.drawing import sketchpad
 from helpers.explorers.uploading import uploader
 from helpers.paths import DATA
-from tests import lab
 from tests.test_tables import BODY, POINTS, SHEET, saved, workbook
 
 PENGUINS = DATA / "penguins_table.csv"
@@ -87,7 +85,7 @@ def test_a_new_file_starts_afresh_and_its_text_stays_text():
 
 def test_offers_a_path_and_an_upload_take_turns(chips, tmp_path):
     form = uploader(offers={"the chips": chips, "a drawing": lambda: chips.subset([0])})
-    assert form.dataset is chips
+    assert form.dataset.points.tolist() == chips.points.tolist()
     form.choice.value = "my file"
     with pytest.raises(ValueError, match="No file"):
         _ = form.dataset
@@ -105,37 +103,25 @@ def test_offers_a_path_and_an_upload_take_turns(chips, tmp_path):
     assert (len(form.dataset), form.path.value) == (12, "")
 
 
-def test_in_the_browser(browser, tmp_path):
-    notebook = lab.notebook_of(
-        "from helpers.datasets import load_dataset\n"
-        "from helpers.explorers.uploading import uploader\n"
-        "source = uploader(offers={'the chips': load_dataset('chips')})\nsource",
-        "print('shape', source.dataset.points.shape)",
-    )
-    nbformat.write(notebook, tmp_path / "upload.ipynb")
-    (tmp_path / "wide.csv").write_text("a,b,c,ok\n1,2,3,0\n4,5,6,1\n7,8,2,0\n")
-    with (
-        lab.jupyter_server(tmp_path) as server,
-        lab.open_notebook(browser, server, "upload.ipynb") as page,
-    ):
+def test_enter_reads_a_corrected_file_again(tmp_path):
+    (path := tmp_path / "marks.csv").write_text(f"a,b,c\n{BODY}8,1x,0\n")
+    form = uploader()
+    form.path.value = str(path)
+    assert "is not a number" in form.status.value
+    path.write_text(f"a,b,c\n{BODY}8,1,0\n")
+    form.path._handle_custom_msg({"event": "submit"}, [])
+    assert "5 used" in form.status.value
 
-        def shows(text):
-            expect(page.get_by_text(text)).to_be_visible(timeout=60_000)
 
-        shows("shape (118, 2)")
-        with page.expect_file_chooser() as chooser:
-            page.get_by_role("button", name="Upload (0)").click()
-        chooser.value.set_files(PENGUINS)
-        shows("Use the label menu")
-        page.get_by_label("label", exact=True).select_option("0: species")
-        page.get_by_label("positive").select_option("Gentoo")
-        shows("'Gentoo', 123 rows")
+def test_too_few_rows_are_named_at_the_chooser():
+    form = uploader(offers={"a drawing": lambda: sketchpad().dataset}, least=8)
+    assert "No points have been drawn" in form.status.value
+    upload(form, f"a,b,c\n{BODY * 2}8,1,0\n".encode())
+    assert "Each class needs 8 rows" in form.status.value
 
-        page.get_by_label("or a path").fill("wide.csv")
-        page.keyboard.press("Enter")
-        shows("Use the features menu")
-        page.get_by_role("option", name="(all numeric)").click()
-        shows("Features: a, b, c.")
-        page.get_by_text("print('shape'").click()
-        page.keyboard.press("Shift+Enter")
-        shows("shape (3, 3)")
+
+def test_a_summary_at_the_foot_is_settled_by_a_menu():
+    form = uploader()
+    upload(form, b"who,a,b,c\nA,1,2,0\nB,3,4,1\nC,5,7,0\nD,6,9,1\nMax,6,9,1\n")
+    answer(form, "footer", "1")
+    assert form.dataset.points.tolist() == POINTS

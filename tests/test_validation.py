@@ -170,7 +170,7 @@ def test_rare_and_sorted_classes_are_spread_evenly():
         (lambda data: fit("chips"), "must be a Dataset, from load_dataset"),
         (lambda data: evaluate(data, fit(data)), "must be a Classifier, from fit"),
         (lambda data: evaluate(fit(data), data.points), "must be a Dataset"),
-        (lambda data: evaluate(fit(data), load_dataset("cancer30")), r"\(m, 2\)"),
+        (lambda data: evaluate(fit(data), load_dataset("cancer30")), "fitted on the columns"),
         (lambda data: cross_validate(data, 3, [1]), "degrees must be a list"),
         (lambda data: cross_validate(data, [3], 1.0), "lams must be a list"),
         (lambda data: cross_validate(data.points, [3], [1]), "must be a Dataset"),

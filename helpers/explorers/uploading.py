@@ -1,118 +1,91 @@
-"""Choose data: something on offer, an upload or a path. Menus answer the reader's questions."""
+"""Choose labelled data, or new rows to predict: something on offer, an upload or a path."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
-import pandas as pd
+import numpy as np
 
-from coursekit.explorers.controls import as_html, row
-from coursekit.explorers.screen import Live
+from coursekit.explorers.controls import row
+from coursekit.tables import open_table, read_file
+from coursekit.tables.chooser import Chooser
+from coursekit.tables.layout import Table
+from coursekit.tables.predicting import predictor as predictor
 from helpers.datasets import Dataset
-from helpers.tables.cells import Question
-from helpers.tables.columns import choose_columns, read_classes, to_dataset
-from helpers.tables.files import ENCODINGS, open_table, read_file
+from helpers.tables.choosing import choose_label, listed_features
+from helpers.tables.classes import read_classes
+from helpers.tables.examples import Choices, Examples, choose_examples
 
-Offers = Mapping[str, Dataset | Callable[[], Dataset]]
-MINE = "my file"
+Offer = Dataset | Callable[[], Dataset] | tuple[Path, str, str]  # or a file, label and positive
 
 
-class Uploader(Live):
-    def __init__(self, offers: Offers) -> None:
-        self.offers, self._busy = offers, False
-        self.choice = widgets.ToggleButtons(options=[*offers, MINE])
-        self.button = widgets.FileUpload()
-        self.path = widgets.Text(description="or a path", continuous_update=False)
-        names = ["label", "positive", "decimal", "sheet", "encoding"]
-        self.menus = {"features": widgets.SelectMultiple(description="features", rows=7)}
-        self.menus |= {name: widgets.Dropdown(description=name) for name in names}
-        self.status, self.preview = widgets.HTML(), widgets.HTML()
-        self.preview.add_class("jp-RenderedHTMLCommon")
-        self.form = row(self.menus["features"], row(*(self.menus[name] for name in names)))
-        self.form.layout.flex_flow, self.menus["features"].layout.flex = "row", "none"
-        sources = row(self.choice, self.button, self.path)
-        super().__init__([sources, self.form, self.status, self.preview])
-        for control in [self.choice, self.button, self.path, *self.menus.values()]:
-            control.observe(lambda change: self.refresh(change.owner), "value")
+class Uploader(Chooser[Examples]):
+    words = False
+    least = 0
+
+    def __init__(self) -> None:
+        menus = {"features": widgets.SelectMultiple(description="features", rows=7)}
+        for name in ("label", "positive", "footer", "repeats"):
+            menus[name] = widgets.Dropdown(description=name)
+        super().__init__(menus)
+        features, *others = self.menus.values()
+        self.form.children = features, row(*others)
+        self.form.layout.flex_flow, features.layout.flex = "row", "none"
+
+    @property
+    def examples(self) -> Examples:
+        return self.result
 
     @property
     def dataset(self) -> Dataset:
-        if self.choice.value != MINE:
-            return offer() if callable(offer := self.offers[self.choice.value]) else offer
-        if isinstance(self._result, str):
-            raise ValueError(self._result)
-        return self._result
+        return self.result.dataset
 
-    def refresh(self, changed: object = None) -> None:
-        if self._busy:  # filling a menu changes its value
-            return
-        self._busy, asked, self.preview.value = True, None, ""
-        try:
-            self._result: Dataset | str = self._read(changed)
-        except Question as question:
-            asked = question.argument
-            hint = ", with Ctrl or ⌘ to choose several" if asked == "features" else ""
-            self._result = f"{question.cause} Use the {asked} menu{hint}."
-            if not self.menus[asked].options:
-                self._fill(asked, {str(choice): choice for choice in question.choices})
-        except Exception as error:  # a widget's callback would otherwise fail in silence
-            self._result = str(error)
-        finally:
-            self._busy = False
-        for name, menu in self.menus.items():
-            menu.layout.border_left = f"3px solid {'orange' if name == asked else 'transparent'}"
-            menu.layout.display = None if len(menu.options) > 1 else "none"
-        mine = self.choice.value == MINE
-        self.form.layout.display = self.preview.layout.display = None if mine else "none"
-        self.status.value = as_html(str(self._result) if mine else f"Chosen: {self.choice.value}.")
+    def from_offer(self, offer: Offer) -> Examples:
+        if isinstance(offer, tuple):
+            path, label, positive = offer
+            table = open_table(*read_file(path), None, None)
+            return self._accept(choose_examples(table, Choices("all", label, positive), self.words))
+        return self._accept(Examples.from_dataset(offer() if callable(offer) else offer))
 
-    def _read(self, changed: object) -> Dataset:
-        if changed in (self.button, self.path):
-            self.choice.value = MINE
-            self.path.value = "" if changed is self.button else self.path.value
-            for menu in self.menus.values():
-                menu.options = []
-        if path := self.path.value.strip(" \"'"):  # Windows copies a path with quotes
-            name, content = read_file(path)
-        elif self.button.value:
-            name, content = self.button.value[0]["name"], bytes(self.button.value[0]["content"])
-        else:
-            raise ValueError("No file has been chosen yet.")
-        decimal = self._fill("decimal", {"point: 1.5": ".", "comma: 1,5": ","})
-        encoding = self._fill("encoding", {name: name for name in ENCODINGS})
-        table = open_table(name, content, decimal, encoding, self._fill("sheet"))
-        if table.sheets:
-            self._fill("encoding", {})
-        if not self.menus["sheet"].options:
-            self._fill("sheet", {sheet: sheet for sheet in table.sheets})
-        self._show(table.cells.head(4).set_axis(table.names, axis=1))
-        columns = {f"{c}: {name}": c for c, name in enumerate(table.names)}
-        features, label = self._fill("features", columns), self._fill("label", columns)
-        features = "all" if ... in features else features or None
-        target = choose_columns(table, features, None, None)[1] if label is None else label
-        classes = read_classes(table.cells[target])[1][:200]
-        positive = self._fill("positive", {name: name for name in classes})
-        data = to_dataset(table, features, target, positive, decimal)
-        top = [[*data.points[n], data.class_names[y]] for n, y in enumerate(data.labels[:4])]
-        self._show(pd.DataFrame(top, columns=[*data.feature_names, table.names[target]]))
-        return data
+    def from_table(self, table: Table, decimal: str | None) -> Examples:
+        columns = {f"{column.position}: {column.name}": column.position for column in table.columns}
+        picked = self.fill("features", columns, "(all usable)" if self.words else "(all numeric)")
+        features: Any = "all" if ... in picked else picked or None
+        label = choose_label(
+            table, self.fill("label", columns), listed_features(table, features), None
+        )
+        positive = self.fill("positive", {name: name for name in read_classes(label).names[:200]})
+        answers = positive, decimal, self.fill("footer"), self.fill("repeats")
+        return self._accept(
+            choose_examples(table, Choices(features, label.position, *answers), self.words)
+        )
 
-    def _fill(self, name: str, options: Mapping[str, object] | None = None) -> Any:
-        """The menu's choice, or None. New options clear it."""
-        menu, first = self.menus[name], "(all numeric)" if name == "features" else "(work it out)"
-        if options is not None and menu.options != (new := ((first, ...), *options.items())):
-            menu.options, menu.index = new, () if name == "features" else 0
-        return None if menu.value is ... else menu.value
-
-    def _show(self, rows: pd.DataFrame) -> None:
-        self.preview.value = rows.to_html(index=False, na_rep="", border=0, max_cols=10)  # escaped
+    def _accept(self, examples: Examples) -> Examples:
+        sizes = np.bincount(examples.labels, minlength=2)
+        if sizes.min() < self.least:
+            small = examples.class_names[sizes.argmin()]
+            raise ValueError(
+                f"Each class needs {self.least} rows, but {small!r} has {sizes.min()}."
+            )
+        top = examples.features.head(4).copy()
+        classes = np.take(examples.class_names, examples.labels[:4])
+        top.insert(top.shape[1], "class", classes, allow_duplicates=True)
+        self.show(top)
+        return examples
 
 
-def uploader(resume: object = None, offers: Offers | None = None) -> Uploader:
-    """A choice between `offers` and a file. Given an earlier one, it keeps its file and choices."""
-    form = resume if isinstance(resume, Uploader) else Uploader(offers or {})
-    form.offers = offers or {}
-    if form.choice.options != (options := (*form.offers, MINE)):
-        form.choice.options = options
-    form.refresh()
+def uploader(
+    resume: object = None,
+    offers: Mapping[str, Offer] | None = None,
+    words: bool = False,
+    least: int = 0,
+) -> Uploader:
+    """A choice between `offers` and a file. Given an earlier one, it keeps its file and choices.
+
+    With `words`, features may hold words and gaps. Each class must have `least` rows.
+    """
+    form = resume if isinstance(resume, Uploader) else Uploader()
+    form.words, form.least = words, least
+    form.offer(offers or {})
     return form

@@ -19,10 +19,10 @@ def newton(X: Matrix, y: Vector, lam: float = 0.1, guess: Vector | None = None) 
     if y.min() == y.max():
         raise ValueError(f"Every label is {y[0]:.0f}. With only one class there is no boundary.")
     with progress("Fitting") as report:
-        path, status = find_optimum(X, y, lam, report, guess)
+        path, status, repeated = find_optimum(X, y, lam, report, guess)
     thetas = np.array(path)
     losses = model.losses(thetas, X, y, lam)
     kept = losses == np.minimum.accumulate(losses)
     kept[-1] |= status == "converged"  # its gain may be lost in rounding
     advice = advice_on_features(X) if status == "still descending" else ""
-    return Run(thetas[kept], losses[kept], status, advice=advice)
+    return Run(thetas[kept], losses[kept], status, advice=advice, repeated=repeated)

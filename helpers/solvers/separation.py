@@ -4,8 +4,8 @@ import numpy as np
 
 from coursekit.progress import Report
 from helpers.inputs import Matrix, Vector
+from helpers.solvers.repeats import REPEATED, evened
 
-REPEATED = 1e-13  # a column with less than this of its own is rounding's copy of the others
 DISTINCT = 1e-11  # unless those kept have this much, the copies may only be near ones
 NEAR_ZERO = 1e-6  # margins within this of 0 are beyond the solver, whose tolerance is 1e-7
 
@@ -49,8 +49,7 @@ def _balanced(X: Matrix) -> tuple[Matrix, bool]:
 
     Neither change affects what is separable.
     """
-    typical = np.quantile(np.abs(X), 0.9, axis=0)  # far rows must not set a column's scale
-    X, is_clear = X / np.where(typical > 0, typical, 1), True
+    X, is_clear = evened(X), True
     for _ in range(3):
         X = X / np.abs(X).max(axis=1, keepdims=True)
         _, sizes, directions = np.linalg.svd(np.linalg.qr(X, mode="r"), full_matrices=False)

@@ -23,6 +23,7 @@ class Run:
     status: Status
     optimum: "Run | None" = None  # for gradient descent, the Newton run it was judged against
     advice: str = ""  # what to change, if the run went wrong
+    repeated: tuple[int, ...] = ()  # columns of X that repeat earlier ones, and so have weight 0
 
     @property
     def theta(self) -> Vector:
@@ -38,6 +39,9 @@ class Run:
 
     @property
     def verdict(self) -> str:
+        return f"{self._outcome()}{_about_repeats(self.repeated)}"
+
+    def _outcome(self) -> str:
         after = f"after {self.steps:,} step{'' if self.steps == 1 else 's'}"
         now = format_loss(self.losses[-1])
         match self.status:
@@ -60,6 +64,13 @@ class Run:
 
     def __repr__(self) -> str:
         return self.verdict
+
+
+def _about_repeats(columns: tuple[int, ...]) -> str:
+    if len(columns) == 1:
+        return f" Column {columns[0]} of X repeats earlier ones, so its weight is 0."
+    listed = ", ".join(map(str, columns[:5])) + (", …" if len(columns) > 5 else "")
+    return f" Columns {listed} of X repeat earlier ones, so their weights are 0." if columns else ""
 
 
 def format_loss(value: float) -> str:

@@ -1,0 +1,24 @@
+"""A notice for the reader: under its cell and, when presenting, along the foot of every slide."""
+
+import json
+from html import escape
+
+from IPython.display import display
+
+_LOOK = "background: #fff3cd; color: #222; padding: 2px 10px; border-left: 4px solid #e69f00"
+_SLIDES = 'body[data-jp-deck-mode="presenting"]::after'
+_AT_THE_FOOT = "position: fixed; left: 0; bottom: 0; z-index: 9999; font: 15px system-ui"
+
+
+class _Notice(str):
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        words = json.dumps(self, ensure_ascii=False).replace("<", r"\3c ")
+        style = f"{_SLIDES} {{ content: {words}; {_LOOK}; {_AT_THE_FOOT} }}"
+        return f'<style>{style}</style><p style="{_LOOK}">{escape(self)}</p>'
+
+
+def show_notice(text: str) -> None:
+    display(_Notice(text))
