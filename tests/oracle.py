@@ -29,7 +29,7 @@ def inputs(name, rng, folder, scales=(1, 1, 1, 5, 900)):
             lambda t: np.sin(t) @ np.cos(t[::-1]) + np.exp(9 * np.sin(t[0])),
             theta,
         ],
-        "gradient_descent": [X, y * 1.0, lam, rng.uniform(0, 1), m],
+        "gradient_descent": [X[: m - 1], y[1:] * 1.0, lam, rng.uniform(0, 1), m],
         "standardise": [rng.lognormal(size=(m + n, 2)), points],
         "boundary_grid": [weights, degree, points[:, 0], theta],
         "predict": [theta * (m % 3 > 0), X, rng.choice([0.5, rng.random()])],
