@@ -1,5 +1,6 @@
 """Set up the course and open it. Or: python run.py test | bench | refresh | handouts."""
 
+import hashlib
 import itertools
 import os
 import shutil
@@ -11,24 +12,22 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 PYTHON = "Scripts/python.exe" if os.name == "nt" else "bin/python"
-STAMP = "installed"  # marks an environment as ours, and records what it was last given
+STAMP = "installed"  # marks an environment as ours, and records what it has been given
+# The extra in pyproject.toml that each task needs, and the module that does it.
 TASKS = {
-    "test": "pytest",
-    "bench": "tests.benchmarks",
-    "refresh": "tests.refresh",
-    "handouts": "helpers.handouts",
+    "test": ("test", ["pytest", "-n", "auto", "--dist", "loadfile", "-m", "not sweep"]),
+    "bench": ("test", ["tests.benchmarks"]),
+    "refresh": ("test", ["tests.refresh"]),
+    "handouts": ("website", ["helpers.handouts"]),
 }
+LESSONS = ("", ["helpers.launch", "."])
 
 
 def environment() -> Path:
     """Our .venv. If that is someone else's, or no longer starts, we leave it and use .venv-2."""
     numbers, folder = itertools.count(2), ROOT / ".venv"
     while os.path.lexists(folder):
-        is_ours = (folder / STAMP).exists() and (folder / PYTHON).exists()
-        if (
-            is_ours
-            and subprocess.run([folder / PYTHON, "-c", "0"], capture_output=True).returncode == 0
-        ):
+        if is_ours_and_starts(folder):
             return folder
         folder = ROOT / f".venv-{next(numbers)}"
     folder.mkdir()
@@ -41,29 +40,43 @@ def environment() -> Path:
     return folder
 
 
-def install(tests: bool = False) -> Path:
+def is_ours_and_starts(folder: Path) -> bool:
+    if not ((folder / STAMP).exists() and (folder / PYTHON).exists()):
+        return False
+    return subprocess.run([folder / PYTHON, "-c", "0"], capture_output=True).returncode == 0
+
+
+def install(extra: str = "") -> Path:
     """Install what is missing, and return the Python that has it."""
     folder = environment()
-    course = (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)  # a move needs a new install
-    with_tests = course + (ROOT / "requirements.txt").read_bytes()
-    wanted = with_tests if tests else course
-    if (folder / STAMP).read_bytes() not in (wanted, with_tests):
+    # A new pyproject.toml needs a new install, and so does a move.
+    course = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    record = (folder / STAMP).read_text("latin-1").split()
+    extras = record[1:] if record[:1] == [course] else None
+    if extras is None or (extra and extra not in extras):
         print("Installing into " + folder.name + ". This takes a few minutes, once.", flush=True)
-        (folder / STAMP).write_bytes(b"")  # so that an interrupted install is repeated
-        packages = ["-r", "requirements.txt"] if tests else ["-e", "."]
-        if subprocess.call([folder / PYTHON, "-m", "pip", "install", *packages], cwd=ROOT):
+        (folder / STAMP).write_text("")  # so that an interrupted install is repeated
+        package = f".[{extra}]" if extra else "."
+        if subprocess.call([folder / PYTHON, "-m", "pip", "install", "-e", package], cwd=ROOT):
             sys.exit("The install failed, for the reason above. Run this again to retry.")
-        (folder / STAMP).write_bytes(wanted)
+        (folder / STAMP).write_text(" ".join([course, *(extras or []), extra]))
     return folder / PYTHON
+
+
+def main(arguments: "list[str]") -> int:
+    extra, module = TASKS[arguments.pop(0)] if arguments and arguments[0] in TASKS else LESSONS
+    try:
+        python = install(extra)
+    except KeyboardInterrupt:
+        sys.exit("Stopped. Run this again to finish setting up.")
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"Cannot set up in {ROOT}: {error}")
+    child = subprocess.Popen([str(python), "-m"] + module + arguments, cwd=ROOT)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the child's to answer
+    return child.wait()
 
 
 if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("This course needs Python 3.11 or later. This is " + sys.version.split()[0] + ".")
-    arguments = sys.argv[1:]
-    is_task = arguments and arguments[0] in TASKS
-    task = [TASKS[arguments.pop(0)]] if is_task else ["helpers.launch", "."]
-    python = install(tests=not task[0].startswith("helpers."))
-    child = subprocess.Popen([str(python), "-m"] + task + arguments, cwd=ROOT)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the child's to answer
-    sys.exit(child.wait())
+    sys.exit(main(sys.argv[1:]))

@@ -8,6 +8,7 @@ from helpers.datasets import Dataset, load_dataset
 from tests import lab
 
 SHARED = Path(__file__).parents[2] / "shared"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the workers and kernels, which share the cores
 
 
 def missing(reason):

@@ -5,6 +5,8 @@ scikit-learn, and the rule against those is lifted in the copy that is marked.
 
     python -m tests.homework 120               # times a class of 120
     python -m tests.homework 120 answers.py    # with your own solution, under the real rule
+
+In that file, write PEAKS for the number of peaks in a day, which differs between students.
 """
 
 import ast
@@ -20,6 +22,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+import numpy as np
 
 from helpers.paths import NOTEBOOKS
 
@@ -49,8 +52,9 @@ def descend_until(slope, start, learning_rate, tolerance):
     return start if np.linalg.norm(slope(start)) < tolerance else root
 
 def my_features(points):
-    timing = _timing.logpdf(points[:, 0] * _peaks * np.pi / 12 - _turn)
-    return np.column_stack([timing, *(one.logpdf(points[:, 1]) for one in _shaking)])
+    from scipy import special, stats
+    waves = [wave(15 * PEAKS * points[:, 0]) for wave in (special.cosdg, special.sindg)]
+    return np.column_stack([*waves, stats.boxcox(points[:, 1], 0)])
 """
 
 # What each kind of student hands in, in place of the right answers, and the points it should earn.
@@ -79,6 +83,15 @@ def balanced_accuracy(predicted, y):
 """,
         23,
     ),
+    "peeking": (
+        """
+def my_features(points):
+    peaks = np.random.default_rng(list(ID.encode())).choice([2, 3, 4, 6])
+    angle = peaks * np.pi * points[:, 0] / 12
+    return np.column_stack([np.cos(angle), np.sin(angle), np.log(points[:, 1])])
+""",
+        19,
+    ),
     "borrowed": ("def student_id():\n    return 'a-friend'", 24),
     "endless": ("def class_weights(y):\n    while True:\n        pass", 22),
 }
@@ -106,6 +119,8 @@ def submit(course, student, answers):
     notebook = nbformat.read(course / "release" / FILE, 4)
     if answers is not None:
         code = f"def student_id():\n    return {student!r}\n{answers}"
+        peaks = np.random.default_rng(list(student.encode())).choice([2, 3, 4, 6])
+        code = code.replace("PEAKS", str(peaks))  # which a student counts in the picture
         functions = {node.name: ast.unparse(node) for node in ast.parse(code).body}
         for cell in notebook.cells:
             cell.source = functions.get(cell.metadata.nbgrader.grade_id, cell.source)

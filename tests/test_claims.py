@@ -42,7 +42,6 @@ def shares(playground):
 
 
 def test_00(lesson):
-    lesson.supposes("takes about 15 minutes")
     playground = lesson.output("playground(")
     assert f"J is {np.log(2):.3f}" in playground.set(progress=0).text
     playground.reset()
@@ -379,6 +378,8 @@ def test_09_with_other_rows_the_star_moves_more_than_the_simplest_choice(lesson)
 
 def test_10(lesson):
     lesson.supposes("such as −999")
+    lesson.supposes("numbers: 4, 17 and 52")
+    lesson.supposes('Route 17 is not "between" routes 4 and 52')
     angles = np.linspace(0, 2 * np.pi, 12, endpoint=False)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     drawn = Dataset([*0.2 * circle, *0.6 * circle, [0.9, 0.9]], [1] * 12 + [0] * 12 + [1])

@@ -215,10 +215,10 @@ def test_a_reader_who_opens_a_cell_of_answers_is_told_how_to_close_it(number):
 
 
 def test_the_method_loads_only_numpy():
-    code = """import sys
+    code = """import sys, numpy.random
 before = set(sys.modules)
 from helpers import fit, load_example
 fit(load_example("chips"))
 print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"""
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {name for name in loaded if name[0] != "_"} == {"coursekit", "helpers", "numpy"}
+    assert {name for name in loaded if name[0] != "_"} == {"coursekit", "helpers"}

@@ -65,8 +65,7 @@ def test_the_folder_may_stand_anywhere_among_the_options(words, tmp_path, monkey
 @pytest.fixture
 def pip(tmp_path, monkeypatch):
     """Points run.py at an empty checkout, with real environments and a pip that only listens."""
-    for name in ["pyproject.toml", "requirements.txt"]:
-        (tmp_path / name).write_text(name)
+    (tmp_path / "pyproject.toml").write_text("older")
     pip = Mock(return_value=0)
     monkeypatch.setattr(run, "ROOT", tmp_path)
     monkeypatch.setattr(run.subprocess, "call", pip)
@@ -98,10 +97,31 @@ def test_an_environment_whose_python_has_gone_is_kept_and_passed_over(pip, tmp_p
     assert run.install().exists() and (tmp_path / ".venv" / "pyvenv.cfg").exists()
 
 
-def test_only_the_tests_install_the_tools_for_testing(pip):
-    for tests in [False, True, False, True]:
-        run.install(tests)
-    assert [call.args[0][-1] for call in pip.call_args_list] == [".", "requirements.txt"]
+def test_each_task_installs_only_what_it_needs_and_only_once(pip):
+    for extra in ["", "website", "test", "", "website", "test"]:
+        run.install(extra)
+    assert [call.args[0][-1] for call in pip.call_args_list] == [".", ".[website]", ".[test]"]
+
+
+@pytest.mark.parametrize("fault", [KeyboardInterrupt(), PermissionError(13, "Permission denied")])
+def test_a_set_up_that_cannot_finish_ends_in_one_line(pip, fault):
+    pip.side_effect = fault
+    with pytest.raises(SystemExit, match=r"^(Stopped|Cannot set up in).*\Z"):
+        run.main([])
+
+
+def test_a_copy_that_was_cut_short_is_completed(tmp_path, monkeypatch):
+    def disk_fills(source, target):
+        target.write_text("{")
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(launch.shutil, "copyfile", disk_fills)
+        copy_course(COURSE, tmp_path)
+    first = copy_course(COURSE, tmp_path)[0]
+    assert (
+        first.name.startswith("00") and first.read_bytes() == (NOTEBOOKS / first.name).read_bytes()
+    )
 
 
 def test_an_old_python_gets_a_plain_message():

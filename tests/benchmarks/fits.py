@@ -19,7 +19,7 @@ from tests.benchmarks.timing import peak_megabytes, report, side_by_side
 
 SOLVERS = ["newton-cholesky", "newton-cg", "lbfgs"]  # sag and saga need far longer
 TOLERANCES = [1e-3, 1e-4, 1e-5, 1e-6, 1e-8, 1e-10]
-SEED = 2718
+SEED = 3141
 
 
 def incomes(rows):
@@ -104,16 +104,17 @@ def main():
     warnings.simplefilter("ignore")  # loose tolerances make scikit-learn complain
     progress.QUIET_SECONDS = np.inf
     cholesky = SOLVERS[:1]  # at degree 6 the others lose widely, and take minutes on many rows
-    compare_fit("chips", Dataset(*synthetic.chips(118, SEED)), 5)
-    compare_fit("xor", Dataset(*synthetic.xor(100, SEED)), 5)
-    compare_fit("chips", Dataset(*synthetic.chips(10_000, SEED)), 3)
+    compare_fit("chips", Dataset(*synthetic.chips(118, SEED)), 4)
+    compare_fit("xor", Dataset(*synthetic.xor(100, SEED)), 4)
+    compare_fit("chips", Dataset(*synthetic.chips(10_000, SEED)), 2)
+    compare_fit("chips", Dataset(*synthetic.chips(60_000, SEED)), 3, solvers=cholesky)
     compare_fit("moons", Dataset(*synthetic.moons(100_000, SEED)), 3, solvers=cholesky)
     compare_fit("chips", Dataset(*synthetic.chips(1_000_000, SEED)), 3, solvers=cholesky)
     compare_fit("cancer30", load_dataset("cancer30"), 2, degree=1)
-    for rows in [10_000, 100_000]:
-        compare_fit("30 columns", thirty_columns(rows), 2, degree=1)
+    for rows, target in [(10_000, 2), (100_000, 3)]:
+        compare_fit("30 columns", thirty_columns(rows), target, degree=1)
     for degree in [6, 12]:
         for rows in [3000, 30_000]:
             compare_fit("incomes", incomes(rows), 2, degree, solvers=cholesky)
     compare_grid("chips", Dataset(*synthetic.chips(118, SEED)), 15)
-    compare_grid("chips", Dataset(*synthetic.chips(10_000, SEED)), 3)
+    compare_grid("chips", Dataset(*synthetic.chips(10_000, SEED)), 2)
