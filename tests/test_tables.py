@@ -125,6 +125,10 @@ def test_a_trailing_comma_on_the_first_of_many_rows_shifts_nothing(read):
     assert read("a,b,c\n8,8,1,\n" + BODY * 200).points[:2].tolist() == [[8, 8], [1, 2]]
 
 
+def test_the_last_column_is_the_last_that_holds_anything(read):
+    assert read("a,b,c,\n" + with_note("", "", "", ""), label=-1).points.tolist() == POINTS
+
+
 def test_names_with_spaces_over_aligned_columns(read):
     data = read("hours studied   final score  ok\n" + BODY.replace(",", "     "))
     assert data.feature_names == ("hours studied", "final score")

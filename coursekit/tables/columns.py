@@ -56,6 +56,10 @@ class Column:
         return 2 * self.count(Kind.BLANK) > len(self)
 
     @property
+    def is_unused(self) -> bool:
+        return not self.heading and self.count(Kind.BLANK) == len(self)
+
+    @property
     def is_true_or_false(self) -> bool:
         if self.count(Kind.NUMBER, Kind.CODE) or not self.count(Kind.WORD):
             return False

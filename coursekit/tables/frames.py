@@ -14,7 +14,7 @@ from coursekit.tables.questions import counted, listing
 
 def whole_frame(table: Table, decimal: str | None) -> pd.DataFrame:
     """Every column that has a heading or a cell. `.attrs["origin"]` says how it was read."""
-    columns = [one for one in table.columns if one.heading or one.count(Kind.BLANK) < len(one)]
+    columns = [one for one in table.columns if not one.is_unused]
     candidates = [column for column in columns if column.holds_numbers]
     mark = decimal or decimal_mark(candidates, table.delimiter)
     frame = frame_of(columns, [column for column in candidates if not column.fault(mark)], mark)

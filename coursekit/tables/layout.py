@@ -31,6 +31,8 @@ class Table:
         self.lines: Indices = grid.lines[sorter.rows]
         self.others = sorter.others
         self.columns = [Column(grid, sorter.rows, *named) for named in enumerate(names)]
+        while self.columns[-1].is_unused and len(self.columns) > 1:  # from trailing separators
+            self.columns.pop()
 
     @property
     def source(self) -> str:

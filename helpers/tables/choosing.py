@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from coursekit.tables import Question
-from coursekit.tables.cells import Kind, is_number, tidy
+from coursekit.tables.cells import Kind, tidy
 from coursekit.tables.columns import Column
 from coursekit.tables.layout import Table
 from helpers.tables.classes import find_class, key_of, read_classes
@@ -119,11 +119,8 @@ def _why_it_is_an_id(table: Table, column: Column) -> str:
 
 def numbers_rows(table: Table, column: Column) -> bool:
     """Whether it counts the rows in order or, in a shuffled table, holds each row's number once."""
-    top = [cell for cell in column.cells(np.s_[:99]) if is_number(cell)]
-    if not top or len(set(top)) < len(top) or not all(cell.strip().isdecimal() for cell in top):
-        return False  # seen at once, for nearly every column
-    if column.fault("."):
-        return False
+    if any(form.marks != ".," or form.units for form in column.forms if form.kind > Kind.DASH):
+        return False  # it has words, or decimals
     values = column.numbers(".")
     values = values[~np.isnan(values)]
     steps = np.diff(np.sort(values))

@@ -121,6 +121,6 @@ def _passed_over(table: Table, used: list[Column], words: bool) -> list[str]:
     lines = [
         f"  {column.name}: {choosing.why_passed_over(table, column, words) or 'it was not chosen'}"
         for column in table.columns
-        if column not in used and (column.heading or column.count(Kind.BLANK) < len(column))
+        if column not in used and not column.is_unused
     ]
     return ["Passed over:", *lines] if lines else []

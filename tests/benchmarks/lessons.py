@@ -42,6 +42,4 @@ def main():
         for cell in lesson.cells:
             typing = f"source.path.value = {str(Path(folder, 'mixed.csv'))!r}"
             cell.source = cell.source.replace(choosing, f"{typing}\n{choosing}")
-        print(
-            f"| Run All, 10, on 10,000 rows of 20 mixed columns | {seconds(lesson) * 1e3:,.0f} | | | 30 s | |"
-        )
+        print(f"| Run All, 10, 10,000 mixed rows | {seconds(lesson) * 1e3:,.0f} | | | 30 s | |")
