@@ -11,6 +11,8 @@ from helpers.inputs import Matrix, Vector, as_numbers, as_points
 from helpers.solvers import gradient_descent
 from helpers.solvers.verdicts import Run
 
+NEGLIGIBLE = 1e-12  # beside the largest weight
+
 
 def conic_features(points: ArrayLike, xy: bool = False) -> Matrix:
     """The columns 1, x, x², y, y² and, if asked for, x·y."""
@@ -75,21 +77,32 @@ def _read_shape(theta: Vector) -> Conic:
     bends, directions = np.linalg.eigh([[xx, xy / 2], [xy / 2, yy]])
     slopes = np.array([x, y]) @ directions
     # Along its own two directions, the score is constant + Σ (bend·u² + slope·u).
-    curved = np.abs(bends) > 1e-12
+    curved = np.abs(bends) > NEGLIGIBLE
+    if (np.abs(slopes[~curved]) > NEGLIGIBLE).any():
+        return Conic("parabola" if curved.any() else "straight line")
     centre = -slopes[curved] / (2 * bends[curved])
     at_centre = constant + slopes[curved] @ centre / 2
-    squares = -at_centre / bends[curved]
-    if (np.abs(slopes[~curved]) > 1e-12).any():
-        return Conic("parabola" if curved.any() else "straight line")
-    if curved.any() and abs(at_centre) < 1e-12:
-        crossing = "two crossing lines" if bends.prod() < 0 else "single point"
-        return Conic(crossing if curved.all() else "straight line")
-    if not (squares > 0).any():
-        return Conic("no curve: the score never changes sign")
-    if not curved.all():
-        return Conic("two parallel lines")
+    if kind := _special_case(bends[curved], at_centre):
+        return Conic(kind)
+    return _central_conic(directions @ centre, -at_centre / bends, directions)
+
+
+def _special_case(bends: Vector, at_centre: float) -> str:
+    """What the curve is, if it is not an ellipse or a hyperbola. `bends` are those not zero."""
+    if len(bends) and abs(at_centre) < NEGLIGIBLE:
+        if len(bends) == 1:
+            return "straight line"
+        return "two crossing lines" if bends.prod() < 0 else "single point"
+    if not (at_centre * bends < 0).any():
+        return "no curve: the score never changes sign"
+    return "two parallel lines" if len(bends) == 1 else ""
+
+
+def _central_conic(centre: Vector, squares: Vector, directions: Matrix) -> Conic:
+    """`squares` are those of the semi-axes. One is negative for a hyperbola."""
     order = np.argsort(-squares)
     across, up = directions[:, order[0]]
     tilt = 90 - (90 - np.degrees(np.arctan2(up, across))) % 180
-    kind = "hyperbola" if squares.min() < 0 else "circle" if np.isclose(*squares) else "ellipse"
-    return Conic(kind, directions @ centre, np.sqrt(np.abs(squares[order])), float(tilt))
+    closed_kind = "circle" if np.isclose(*squares) else "ellipse"
+    kind = "hyperbola" if squares.min() < 0 else closed_kind
+    return Conic(kind, centre, np.sqrt(np.abs(squares[order])), float(tilt))

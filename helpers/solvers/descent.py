@@ -60,9 +60,22 @@ def gradient_descent(
     rate = as_amount(learning_rate, "learning_rate", zero=False)
     steps, tolerance = as_count(steps, "steps", 0, MAX_STEPS), as_amount(tolerance, "tolerance")
     optimum = as_kind(optimum or unchecked(newton)(X, y, lam), Run, "optimum", "newton")
+    path = _descend_in_legs(X, y, lam, rate, steps, tolerance)
+    thetas, curve, status = judge_descent(*path, optimum, overshoot=rate * lam / len(y))
+    advice = optimum.advice
+    if status in ("oscillating", "diverged"):
+        can_be_lowered = safe_learning_rate(X, 0) > LOWEST_RATE
+        advice = "Lower the learning rate." if can_be_lowered else advice_on_features(X)
+    return Run(thetas, curve, status, optimum, advice)
+
+
+def _descend_in_legs(
+    X: Matrix, y: Vector, lam: float, rate: float, steps: int, tolerance: float
+) -> tuple[Matrix, Vector]:
+    """Every θ and its loss. Between legs it shows progress, and ends a run that has run away."""
     legs = [np.zeros((1, X.shape[1]))]
     losses = [model.losses(legs[0], X, y, lam)]
-    stride = 1 + 10**7 // (X.size + 50_000)  # steps between looks at how it is going
+    stride = 1 + 10**7 // (X.size + 50_000)
     with progress("Descending") as report, np.errstate(all="ignore"):  # overflow gets a verdict
         for done in range(0, steps, stride):
             report(f"step {done:,} of {steps:,}")
@@ -71,13 +84,7 @@ def gradient_descent(
             losses.append(model.losses(leg[1:], X, y, lam))
             if np.linalg.norm(leg[-1] - leg[-2]) < tolerance or not losses[-1][-1] < RUNAWAY:
                 break
-    path = np.vstack(legs), np.hstack(losses)
-    thetas, curve, status = judge_descent(*path, optimum, overshoot=rate * lam / len(y))
-    advice = optimum.advice
-    if status in ("oscillating", "diverged"):
-        can_be_lowered = safe_learning_rate(X, 0) > LOWEST_RATE
-        advice = "Lower the learning rate." if can_be_lowered else advice_on_features(X)
-    return Run(thetas, curve, status, optimum, advice)
+    return np.vstack(legs), np.hstack(losses)
 
 
 def safe_learning_rate(X: Matrix, lam: float) -> float:

@@ -92,19 +92,26 @@ def judge_descent(
         end = runaway[0] + np.isfinite(losses[runaway[0]])
         return thetas[:end], losses[:end], "diverged"
 
-    changes, moves = np.diff(losses[-max(21, len(losses) // 2) :]), np.diff(thetas[-3:], axis=0)
-    # Hopping between two points of equal height leaves the loss curve flat.
-    hopping = len(moves) == 2 and moves[0] @ moves[1] < 0 and changes[-1] > -1e-12
-    status: Status = "still descending"
+    return thetas, losses, _status(thetas, losses, optimum, overshoot)
+
+
+def _status(thetas: Matrix, losses: Vector, optimum: Run, overshoot: float) -> Status:
     if optimum.converged and losses[-1] - optimum.losses[-1] < CLOSE_ENOUGH:
-        status = "converged"
-    elif losses[-1] > losses[0] * (1 if overshoot > 2 else 100):
-        status = "diverged"
-    elif hopping or (changes > 1e-12).any() or losses[-1] > losses.min() + 1e-12:
-        status = "oscillating"
-    elif optimum.status == "no finite optimum":
-        status = optimum.status
-    return thetas, losses, status
+        return "converged"
+    if losses[-1] > losses[0] * (1 if overshoot > 2 else 100):
+        return "diverged"
+    if _oscillates(thetas, losses):
+        return "oscillating"
+    return optimum.status if optimum.status == "no finite optimum" else "still descending"
+
+
+def _oscillates(thetas: Matrix, losses: Vector) -> bool:
+    late_changes = np.diff(losses[-max(21, len(losses) // 2) :])
+    has_risen = (late_changes > 1e-12).any() or losses[-1] > losses.min() + 1e-12
+    # Hopping between two points of equal height leaves the loss curve flat.
+    moves = np.diff(thetas[-3:], axis=0)
+    is_hopping = len(moves) == 2 and moves[0] @ moves[1] < 0 and late_changes[-1] > -1e-12
+    return bool(has_risen or is_hopping)
 
 
 def advice_on_features(X: Matrix) -> str:
