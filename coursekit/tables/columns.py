@@ -31,8 +31,11 @@ class Column:
     def only(self, wanted: Flags) -> "Column":
         return Column(self._grid, self._rows[wanted], self.position, self.heading)
 
+    def forms_of(self, *kinds: Kind) -> list[Form]:
+        return [form for form in self.forms if form.kind in kinds]
+
     def count(self, *kinds: Kind) -> int:
-        return sum(count for form, count in self.forms.items() if form.kind in kinds)
+        return sum(self.forms[form] for form in self.forms_of(*kinds))
 
     def where(self, forms: Iterable[Form]) -> Flags:
         wanted = set(forms)
@@ -75,7 +78,7 @@ class Column:
         """The cells as text, with NaN for a gap. The categories are in order of appearance."""
         codes, spellings = pd.factorize(np.array(self.cells(), object))
         tidied = np.array([tidy(spelling) for spelling in spellings], object)
-        tidied[codes[self.where(form for form in self.forms if form.kind <= Kind.GAP)]] = None
+        tidied[codes[self.where(self.forms_of(Kind.BLANK, Kind.GAP))]] = None
         merged, words = pd.factorize(tidied)
         return pd.Categorical.from_codes(merged[codes], pd.Index(words, dtype=object))
 
@@ -87,27 +90,27 @@ class Column:
         if fault := self.fault(mark):
             raise ValueError(fault)
         values = np.full(len(self), np.nan)
-        for form in self.forms:
-            if form.kind == Kind.NUMBER:
-                values[self.where([form])] = self._values(form, mark)
+        for form in self.forms_of(Kind.NUMBER):
+            values[self.where([form])] = self._values(form, mark)
         return np.where(np.isfinite(values), values, np.nan)
 
     def fault(self, mark: str) -> str:
-        """Why the column cannot be read as numbers, if it cannot."""
-        numbers = [form for form in self.forms if form.kind == Kind.NUMBER]
-        if not numbers and self.count(Kind.WORD) and not self.is_true_or_false:
+        """Why the column cannot be read as numbers, or nothing."""
+        if self.count(Kind.WORD) and not self.count(Kind.NUMBER) and not self.is_true_or_false:
             return f"The column {self.name!r} holds words, such as {self.words.categories[0]!r}."
-        unread = [form for form in self.forms if form.kind == Kind.CODE]
-        unread += [form for form in numbers if mark not in form.marks]
+        unread = [form for form in self.forms_of(Kind.NUMBER, Kind.CODE) if mark not in form.marks]
         if unread:
             return f"{self.quote(self.where(unread))} in {self.name!r} is not a number."
-        if len({form.units for form in numbers}) < 2:
-            return ""
-        # Zero is the same in any unit.
-        units = {"".join(form.units) for form in numbers if self._values(form, mark).any()}
+        units = self._units(mark)
         if len(units - {""}) > 1 or units == {"", "%"}:
             return f"The column {self.name!r} mixes the units {listing(sorted(units))}."
         return ""
+
+    def _units(self, mark: str) -> set[str]:
+        forms = self.forms_of(Kind.NUMBER)
+        if len({form.units for form in forms}) > 1:  # but zero is the same in any unit
+            forms = [form for form in forms if self._values(form, mark).any()]
+        return {"".join(form.units) for form in forms}
 
     def _values(self, form: Form, mark: str) -> NDArray[np.float64]:
         """Those of the cells of one form."""

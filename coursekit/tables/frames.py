@@ -58,7 +58,7 @@ def describe(column: Column, values: pd.Series) -> str:
     """Its range or its words, and its gaps."""
     gaps = int(values.isna().sum())
     if gaps == len(values):
-        return f"  {values.name}: empty"
+        return f"- {values.name}: empty"
     if values.dtype.kind != "f":
         seen = values.dropna().unique()
         held = f"{counted(len(seen), 'word')} ({listing([word[:30] for word in seen[:6]])})"
@@ -66,7 +66,7 @@ def describe(column: Column, values: pd.Series) -> str:
         held = f"from {values.min():,.10g} to {values.max():,.10g}"
     if gaps:
         held += f"; {counted(gaps, 'gap')}"
-        words = column.where(form for form in column.forms if form.kind == Kind.WORD)
+        words = column.where(column.forms_of(Kind.WORD))
         if words.any() and column.is_mostly_numbers and values.dtype.kind == "f":
             held += f" ({column.quote(words)} counts as one)"
-    return f"  {values.name}: {held}"
+    return f"- {values.name}: {held}"

@@ -24,10 +24,10 @@ def read_sheet(file: str, content: bytes, sheet: str | None) -> tuple[Grid, str,
     """The cells, their sheet's name, and the names of all the visible sheets."""
     has_merges = b"opendocument" not in content[:100]  # calamine cannot read those of .ods
     try:
-        strays = _far_cells(content) if content.startswith(b"PK") else {}
-        book = load_workbook(BytesIO(content))
+        book = load_workbook(BytesIO(_within_the_limit(content)))
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         wanted = visible if sheet is None else [name for name in book.sheet_names if name == sheet]
+        strays = _far_cells(content, wanted)
         sheets = [
             book.get_sheet_by_name(name, load_merged_cells=has_merges)
             for name in wanted
@@ -35,25 +35,35 @@ def read_sheet(file: str, content: bytes, sheet: str | None) -> tuple[Grid, str,
         ]
     except (BadZipFile, CalamineError, KeyError, ElementTree.ParseError) as error:
         raise ValueError(f"{file} is damaged, locked or not a workbook ({error}).") from None
-    with_numbers = [one for one in sheets if _has_rows_of_numbers(one)]
-    if not with_numbers and (far := [name for name in wanted if name in strays]):
-        raise ValueError(
-            f"Sheet {far[0]!r} has a stray cell as far as {strays[far[0]]}. Delete it."
-        )
+    chosen = _the_one_with_the_table(sheets, strays, visible)
+    return _grid_of(chosen, has_merges), chosen.name, visible
+
+
+def _within_the_limit(content: bytes) -> bytes:
+    if content.startswith(b"PK"):
+        check_size(sum(part.file_size for part in ZipFile(BytesIO(content)).infolist()))
+    return content
+
+
+def _the_one_with_the_table(sheets: list[Any], strays: dict[str, str], visible: list[str]) -> Any:
+    with_numbers = list(filter(_has_rows_of_numbers, sheets))
+    if strays and not with_numbers:
+        name, corner = next(iter(strays.items()))
+        raise ValueError(f"Sheet {name!r} has a stray cell as far as {corner}. Delete it.")
     candidates = with_numbers or sheets
     if len(candidates) != 1:
         names = [one.name for one in candidates]
         raise Question("Which sheet holds the table?", "sheet", names or visible)
-    return _grid_of(candidates[0], has_merges), candidates[0].name, visible
+    return candidates[0]
 
 
-def _far_cells(content: bytes) -> dict[str, str]:
+def _far_cells(content: bytes, sheets: list[str]) -> dict[str, str]:
     """The corner of each sheet that is nearly all empty. calamine would store every empty cell."""
-    archive = ZipFile(BytesIO(content))
-    check_size(sum(part.file_size for part in archive.infolist()))
-    corners = {}
+    if not content.startswith(b"PK"):
+        return {}
+    archive, corners = ZipFile(BytesIO(content)), {}
     for name, part in _sheet_parts(archive).items():
-        cells = _FILLED_CELL.findall(archive.read(part))
+        cells = _FILLED_CELL.findall(archive.read(part)) if name in sheets else []
         if not cells:
             continue
         letters = max({column for column, _ in cells}, key=lambda one: (len(one), one)).decode()

@@ -9,6 +9,7 @@ from coursekit.tables import Question
 from coursekit.tables.cells import Kind, tidy
 from coursekit.tables.columns import Column
 from coursekit.tables.layout import Table
+from helpers.inputs import Vector
 from helpers.tables.classes import find_class, key_of, read_classes
 
 Key = str | int
@@ -96,7 +97,7 @@ def why_passed_over(table: Table, column: Column, words: bool) -> str:
     if column.holds_numbers:
         return ""
     if column.is_mostly_numbers and not (words and is_category(column)):
-        codes = column.where(form for form in column.forms if form.kind == Kind.CODE)
+        codes = column.where(column.forms_of(Kind.CODE))
         return f"it mixes numbers and text ({column.quote(codes)})"
     if not words:
         return "it holds words"
@@ -119,17 +120,24 @@ def _why_it_is_an_id(table: Table, column: Column) -> str:
 
 def numbers_rows(table: Table, column: Column) -> bool:
     """Whether it counts the rows in order or, in a shuffled table, holds each row's number once."""
-    if any(form.marks != ".," or form.units for form in column.forms if form.kind > Kind.DASH):
-        return False  # it has words, or decimals
-    values = column.numbers(".")
-    values = values[~np.isnan(values)]
+    values = _whole_numbers(column)
     steps = np.diff(np.sort(values))
-    if len(values) < 3 or (values % 1).any() or not steps.all():
+    if len(values) < 3 or not steps.all():
         return False
     if table.has_header and column.position == 0 and not column.heading:  # as pandas and R save it
         return True
     is_shuffled = len(values) > 10 and values.min() in (0, 1) and (steps == 1).all()
     return bool(is_shuffled or (np.diff(values) == 1).all())
+
+
+def _whole_numbers(column: Column) -> Vector:
+    """Its values, if all are written as plain whole numbers. Otherwise none."""
+    forms = column.forms_of(Kind.NUMBER, Kind.WORD, Kind.CODE)
+    if any(form.marks != ".," or form.units for form in forms):
+        return np.empty(0)
+    values = column.numbers(".")
+    values = values[~np.isnan(values)]
+    return np.empty(0) if (values % 1).any() else values
 
 
 def _is_beside_the_table(column: Column) -> bool:

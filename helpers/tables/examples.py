@@ -119,7 +119,7 @@ def _refuse_a_constant(frame: pd.DataFrame) -> None:
 
 def _passed_over(table: Table, used: list[Column], words: bool) -> list[str]:
     lines = [
-        f"  {column.name}: {choosing.why_passed_over(table, column, words) or 'it was not chosen'}"
+        f"- {column.name}: {choosing.why_passed_over(table, column, words) or 'it was not chosen'}"
         for column in table.columns
         if column not in used and not column.is_unused
     ]
