@@ -1,7 +1,10 @@
 """Does a message lead to the repair? A trial for a reader who has seen no hints or solutions.
 
-`python -m tests.reading_trial write FOLDER` makes the reader's packet of 100 wrong answers.
+`python -m tests.reading_trial write FOLDER --seed N` makes a packet of 100 wrong answers.
 `python -m tests.reading_trial score FOLDER` runs the repairs that the reader has put there.
+
+Answers that have been used to improve the messages measure nothing. After such a change, take a new
+seed for the mutants, and write beginners.txt afresh.
 """
 
 import argparse
@@ -51,17 +54,18 @@ def feedback_on(name, source):
         return judge(name, EXERCISES[name], define(source))
 
 
-def wrong_mutants(count):
+def wrong_mutants(count, seed):
     """Single slips, from each exercise in turn."""
     pool = list(mutants(1))
-    random.Random(19).shuffle(pool)
+    rng = random.Random(seed)
+    rng.shuffle(pool)
 
     def wrong_ones(exercise):
         for name, original, mutant in pool:
             if name == exercise and not is_right(name, define(mutant), define(original)):
                 yield name, mutant
 
-    sources = [wrong_ones(name) for name in random.Random(19).sample([*EXERCISES], len(EXERCISES))]
+    sources = [wrong_ones(name) for name in rng.sample([*EXERCISES], len(EXERCISES))]
     return [next(source) for source in islice(cycle(sources), count)]
 
 
@@ -86,10 +90,10 @@ def text_without_answers(cells):
     return "\n\n".join(filter(None, shown))
 
 
-def write(folder):
-    answers = [("mutant", *one) for one in wrong_mutants(50)]
+def write(folder, seed):
+    answers = [("mutant", *one) for one in wrong_mutants(50, seed)]
     answers += [("beginner", *one) for one in beginners()]
-    random.Random(19).shuffle(answers)
+    random.Random(seed).shuffle(answers)
     answers.sort(key=lambda answer: lesson_of(answer[1]))
     pages, index = {}, {}
     for number, (kind, name, source) in enumerate(answers, 1):
@@ -140,5 +144,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("step", choices=["write", "score"])
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--seed", type=int, default=0, help="chooses the mutants to write")
     options = parser.parse_args()
-    {"write": write, "score": score}[options.step](options.folder)
+    if options.step == "write":
+        write(options.folder, options.seed)
+    else:
+        score(options.folder)

@@ -9,9 +9,9 @@ from tests.answers import worked_solutions
 
 
 def test_the_packet_and_its_score(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(running, "SECONDS", 0.5)  # one of the answers never ends
+    monkeypatch.setattr(running, "SECONDS", 0.5)  # an answer may never end
     folder = tmp_path / "packet"
-    reading_trial.write(folder)
+    reading_trial.write(folder, seed=0)
     text = "".join(page.read_text("utf-8") for page in sorted(folder.glob("[0-9]*.md")))
     wrong = dict(re.findall(r"(?s)## Answer (\d+)\n\n```python\n(.*?)```", text))
     assert len(wrong) == len(re.findall("```text\n(?:Not yet|Fragile): ", text)) == 100
@@ -23,3 +23,8 @@ def test_the_packet_and_its_score(tmp_path, capsys, monkeypatch):
     (folder / "repairs.txt").write_text(repairs, "utf-8")
     reading_trial.score(folder)
     assert "repair in 1 of 100" in capsys.readouterr().out
+
+
+def test_the_seed_chooses_the_mutants():
+    first, again, other = (reading_trial.wrong_mutants(3, seed) for seed in (1, 1, 2))
+    assert first == again != other

@@ -1,57 +1,213 @@
-"""Put Python's commonest errors into a beginner's words. The error itself is shown under them."""
+"""Put Python's commonest errors into a beginner's words. The error itself is shown under them.
 
+An error shows where a fault came to light, which may be after the slip. So these words say what
+happened, and offer a cause only as something to check.
+"""
+
+import ast
 import re
+from typing import NamedTuple
 
-_MEANINGS = {
-    r"matmul.*enough dimensions|for @": (
-        "On this line, `@` has a single number on one side. Multiply by a number with `*`."
-    ),
-    r"matmul|not aligned": (
-        "The shapes in a matrix product do not fit on this line. "
-        "The left side needs as many columns as the right side has rows."
-    ),
-    r"broadcast": (
-        "Two arrays on this line have shapes that do not fit together. "
-        "Check how each was made, and remember that `*` works entry by entry, unlike `@`."
-    ),
-    r"concatenation axis|same number of dimensions|inhomogeneous": (
-        "This line joins pieces of different sizes. Check the shape of each piece."
-    ),
-    r"array element with a sequence": "This line puts a whole array where one number belongs.",
-    r"truth value of an array": (
-        "On this line, a whole array is used as one `True` or `False`. "
-        "`if`, `and`, `or` and `max` do not work entry by entry."
-    ),
-    r"can be converted to Python scalars": (
-        "This line gives an array to a function that takes one number. "
-        "NumPy's functions, such as `np.exp`, take whole arrays."
-    ),
-    r"bitwise_xor|for \^": "In Python, `^` is not a power. Write `**`.",
-    r"object is not callable": (
-        "This line puts `( )` after something that is not a function. "
-        "Multiply with `*`, and index with `[ ]`."
-    ),
-    r"method'|'function'": "This line uses a function without calling it. Are its `( )` missing?",
-    r"interpreted as an integer|indices must be|valid indices|scalar index": (
-        "This line needs a whole number, and gets something else."
-    ),
-    r"^IndexError.*(out of bounds|out of range)": (
-        "An index on this line is past the end. Counting starts at 0, so the last is length − 1."
-    ),
-    r"too many indices|invalid index to scalar|^AxisError": (
-        "This line asks for an axis that the array does not have. Check how that array was made."
-    ),
-    r"^(NameError|UnboundLocalError)": (
-        "This line uses a name that has no value yet. Check its spelling, and that it is set first."
-    ),
-    r"^AttributeError: module": "This line uses a name that the module lacks. Check its spelling.",
-    r"^ZeroDivisionError": "This line divides by zero.",
-}
+import numpy as np
+
+from coursekit.checker.places import Place
 
 
-def meaning(error: str, has_line: bool) -> str:
-    for pattern, words in _MEANINGS.items():
-        if has_line and re.search(pattern, error):
-            return words
-    where = " on this line" if has_line else ""
-    return f"It stops with an error{where}. Read Python's message below, and check each value used."
+class Meaning(NamedTuple):
+    error: str  # a pattern in Python's message
+    words: str  # {code} is the piece that failed, and {name} the name that Python quotes
+    line: str = ""  # a pattern that the line must have, for the words to fit it
+
+
+# These are slips in the line itself, whatever values reach it.
+_OF_WRITING = [
+    Meaning(
+        r"^NameError",
+        "`{name}` has no value here. Check its spelling, set it first, "
+        "or leave it out if the result should not depend on it.",
+    ),
+    Meaning(r"^UnboundLocalError", "`{name}` has no value yet. Set it before this line."),
+    Meaning(r"^AttributeError: module", "The module has no {code}. Check its spelling."),
+    Meaning(r"bitwise_xor|for \^", "In Python, `^` is not a power. Write `**`."),
+    Meaning(
+        r"object is not callable",
+        "{code} puts `( )` after something that is not a function. "
+        "Multiply with `*`, and index with `[ ]`.",
+    ),
+    Meaning(
+        r"method'|'function'", "{code} uses a function without calling it. Are its `( )` missing?"
+    ),
+    Meaning(
+        r"truth value of an array|bitwise_(and|or)",
+        "Python works out `&` and `|` before a comparison. "
+        "Put brackets round each comparison, as in `(a == 1) & (b == 1)`.",
+        line=r"[=<>]=? *[\w.]+ *[&|] *[\w.\[\]]+ *[=!<>]",
+    ),
+]
+
+_ONE_TRUTH = "truth value of an array"
+_OF_VALUES = [
+    Meaning(
+        _ONE_TRUTH,
+        "`and` and `or` do not work entry by entry. Use `&` or `|`, as in `(a == 1) & (b == 1)`.",
+        line=r"\b(and|or)\b",
+    ),
+    Meaning(
+        _ONE_TRUTH,
+        "`if` needs one `True` or `False`, but gets a whole array. "
+        "Test one entry at a time, or choose for them all with `np.where(test, a, b)`.",
+        line=r"\b(el)?if\b",
+    ),
+    Meaning(
+        _ONE_TRUTH,
+        "Python's `max` and `min` cannot compare whole arrays. "
+        "Use `np.maximum` for two arrays, or `np.max` within one, and likewise for `min`.",
+        line=r"(?<![.\w])(max|min)\(",
+    ),
+    Meaning(_ONE_TRUTH, "{code} gets a whole array where it needs one value. Check each name."),
+    Meaning(
+        r"matmul.*enough dimensions|for @",
+        "In {code}, one side is a single number, but `@` needs two arrays. "
+        "Does an array belong in that number's place, or do you mean `*`?",
+    ),
+    Meaning(
+        r"matmul|not aligned",
+        "In {code}, the left side needs as many columns as the right side has rows. "
+        "Check their order, any `.T`, and how each was made.",
+    ),
+    Meaning(
+        r"broadcast together with shapes \((\d+),\d+\) \(\1,\)",
+        "In {code}, a table meets a flat array with one number for each row. "
+        "Make that a column, with `keepdims=True` beside `axis=1`.",
+        line=r"axis ?= ?-?1\)",
+    ),
+    Meaning(
+        r"broadcast together",
+        "In {code}, the shapes do not fit. `*` after `.T` works entry by entry, "
+        "so write `@` if you mean a matrix product.",
+        line=r"\.T ?\*(?!\*)",
+    ),
+    Meaning(
+        r"broadcast input array|array element with a sequence.$",
+        "What is stored in {code} does not fit there. Check its shape, and how the array was made.",
+    ),
+    Meaning(
+        r"broadcast",
+        "In {code}, two arrays have shapes that do not fit together. "
+        "Check that each is the one you mean, and how it was made.",
+    ),
+    Meaning(
+        r"concatenation axis|same number of dimensions|inhomogeneous",
+        "{code} joins pieces of different sizes. Check the shape of each piece.",
+    ),
+    Meaning(
+        r"can be converted to Python scalars",
+        "{code} gives an array to a function that takes one number. "
+        "NumPy's functions, such as `np.exp`, take whole arrays.",
+        line=r"\bmath\.",
+    ),
+    Meaning(
+        r"can be converted to Python scalars|scalar index",
+        "{code} needs one number, and gets a whole array. Check each value in it.",
+    ),
+    Meaning(
+        r"'(numpy\.)?int\d*' object is not iterable",
+        "This line loops over a single number. To count from 0 up to a number n, use `range(n)`.",
+        line=r"\bfor\b",
+    ),
+    Meaning(
+        r"not iterable|non-iterable|has no len|unsized|not subscriptable|invalid index to scalar",
+        "{code} needs a list or an array, and gets a single value. "
+        "Check that it is the one you mean, and how it was made.",
+    ),
+    Meaning(
+        r"values to unpack",
+        "The names before `=` or `in` do not match the number of pieces. "
+        "An array comes apart into its rows, so check its shape.",
+    ),
+    Meaning(
+        r"interpreted as an integer|indices must be|valid indices|must be of integer",
+        "{code} needs a whole number, and gets something else. Check each value in it.",
+    ),
+    Meaning(
+        r"^IndexError.*(out of bounds|out of range)",
+        "{code} asks for an entry that is not there. "
+        "Check the index, which counts from 0, and the earlier line that made what it indexes.",
+    ),
+    Meaning(
+        r"too many indices|^AxisError",
+        "{code} asks for an axis that the array does not have. "
+        "Check the axis, and how that array was made.",
+    ),
+    Meaning(
+        r"could not convert string",
+        "{code} meets text that is not one number. "
+        "Check where the text is split: at each line, and at each delimiter, such as a comma.",
+    ),
+    Meaning(
+        r"positional argument",
+        "{code} has the wrong number of arguments. Compare it with what that function takes.",
+    ),
+    Meaning(r"^ZeroDivisionError", "{code} divides by zero. Check how the divisor was made."),
+]
+
+_ENTRY_BY_ENTRY = (
+    "In {code}, `*` works entry by entry, and the shapes do not fit. "
+    "Check how each side was made: a matrix product, here or earlier, needs `@`."
+)
+_UNKNOWN = "{code} stops with an error. Read Python's message below, and check each value used."
+
+
+def meaning(error: str, places: list[Place], unused: list[str]) -> str:
+    """`unused` holds the arguments that a right answer needs, and that this one never names."""
+    if not places:
+        return "It stops with an error. Read Python's message below, and check each value used."
+    place = places[-1]
+    words = _look_up(_OF_WRITING, error, place)
+    if not words:
+        if clue := _unused(unused, place) or _empty(place) or _inside_a_call(places):
+            return clue
+        words = _of_values(error, place)
+    quoted = re.search(r"'(\w+)'", error)
+    return words.format(code=f"`{place.code}`", name=quoted[1] if quoted else "")
+
+
+def _look_up(meanings: list[Meaning], error: str, place: Place) -> str:
+    for one in meanings:
+        if re.search(one.error, error) and re.search(one.line, place.line):
+            return one.words
+    return ""
+
+
+def _of_values(error: str, place: Place) -> str:
+    match place.operation:
+        case ast.BinOp(op=ast.Mult()) if re.search(r"broadcast together.*\d,\d", error):
+            return _ENTRY_BY_ENTRY
+    return _look_up(_OF_VALUES, error, place) or _UNKNOWN
+
+
+def _unused(unused: list[str], place: Place) -> str:
+    if not unused:
+        return ""
+    return (
+        f"`{place.code}` stops with an error, and your function never uses `{unused[0]}`. "
+        "Check each name there, and on the lines that lead to it."
+    )
+
+
+def _empty(place: Place) -> str:
+    for name, value in place.variables.items():
+        is_empty = isinstance(value, np.ndarray) and not value.size
+        if is_empty and name in re.findall(r"\w+", place.code):
+            return f"`{name}` is empty when this line uses it. Check the line that makes `{name}`."
+    return ""
+
+
+def _inside_a_call(places: list[Place]) -> str:
+    for place in reversed(places):
+        if place.callee:
+            return (
+                f"The error comes from inside `{place.callee}`. "
+                "Check that your call gives those arguments in that order, and how each was made."
+            )
+    return ""

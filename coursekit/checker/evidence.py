@@ -30,9 +30,10 @@ def show_call(one: Attempt, expected: Result = None, more: Case | None = None) -
 
 def show_trouble(one: Attempt, expected: Result = None) -> str:
     """The line where a call went wrong, what Python said of it, and then the call."""
-    variables = [_describe(name, value) for name, value in one.variables.items()]
-    there = ", ".join(filter(None, variables))
-    lines = [one.line, one.error or one.warning, f"There, {there}." if there else ""]
+    variables = one.places[-1].variables if one.places else {}
+    there = ", ".join(filter(None, (_describe(name, value) for name, value in variables.items())))
+    where = dict.fromkeys(place.line for place in one.places)  # each once, even in a recursion
+    lines = [*where, one.warning_line, one.error or one.warning, there and f"There, {there}."]
     return "\n".join([*filter(None, lines), "", show_call(one, expected)]).strip()
 
 
@@ -72,6 +73,8 @@ def _spell(value: Any, digits: int) -> str:
 def _describe(name: str, value: Any) -> str:
     if isinstance(value, np.ndarray):
         return f"{name} has shape {value.shape}"
+    if isinstance(value, list) and value and all(isinstance(piece, str) for piece in value):
+        return f"{name} is {value!s:.60}"
     if isinstance(value, list | tuple):
         return f"{name} is a {type(value).__name__} of {len(value)}"
     if isinstance(value, float):

@@ -5,15 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from coursekit.checker import errors, parts, reading, running, shapes
+from coursekit.checker import errors, parts, reading, running, shapes, slips
 from coursekit.checker.declaration import Case, Exercise, Function
 from coursekit.checker.evidence import Finding, show_call, show_trouble
 from coursekit.checker.feedback import Feedback, endless
-from coursekit.checker.results import flat
+from coursekit.checker.results import Result, flat
 from coursekit.checker.running import Attempt, Endless, Untouchable, attempt
 from coursekit.checker.trials import Trials, try_out
-
-EARLY_RETURN = "The `return` is inside the loop, so the loop runs only once. Indent it less."
 
 
 def judge(name: str, exercise: Exercise, answer: Function) -> Feedback:
@@ -30,14 +28,13 @@ def _judge(name: str, exercise: Exercise, answer: Function) -> Feedback:
     if not callable(answer):
         return Feedback(name, "Not yet", "Pass the function itself to `check`, without calling it.")
 
-    def function(*arguments: object) -> object:
-        return exercise.unwrap(answer(*arguments))
-
-    ordinary = try_out(exercise, function, exercise.ordinary)
+    ordinary = try_out(exercise, answer, exercise.ordinary)
     if finding := _fault(ordinary):
         # What the code shows comes first, for it explains whatever the results show.
-        return Feedback(name, "Not yet", *(_slip_in_the_code(exercise, answer) or finding))
-    extreme = try_out(exercise, function, exercise.extreme)
+        return Feedback(
+            name, "Not yet", *(_wrong_arguments(exercise, answer) or _slip(ordinary) or finding)
+        )
+    extreme = try_out(exercise, answer, exercise.extreme)
     if finding := _fragility(extreme):
         return Feedback(name, "Fragile", *finding)
     tried = [*ordinary.all, *extreme.all]
@@ -62,13 +59,42 @@ def _is_stub(exercise: Exercise, answer: object) -> bool:
     return is_blank(exercise.cases[0]) and is_blank(untouchable)
 
 
-def _slip_in_the_code(exercise: Exercise, answer: Function) -> Finding | None:
+def _wrong_arguments(exercise: Exercise, answer: Function) -> Finding | None:
     wanted = f"`({', '.join(exercise.arguments)})`"
     if not reading.takes(answer, exercise.arguments):
         return Finding(f"It has the wrong number of arguments. It must take {wanted}.")
     if reading.takes_in_another_order(answer, exercise.arguments):
         return Finding(f"Its arguments are in the wrong order. It must take {wanted}.")
-    return Finding(EARLY_RETURN) if reading.returns_inside_loop(answer) else None
+    return None
+
+
+def _slip(trials: Trials) -> Finding | None:
+    tree = reading.tree_of(trials.answer)
+    words = (
+        slips.returns_inside_loop(tree)
+        or slips.drops_a_result(tree)
+        or slips.repeats_a_list(tree)
+        or slips.reuses_a_list(tree)
+        or slips.loops_over_characters(tree)
+        or slips.rounds_down(tree, _measurements(trials))
+    )
+    if not words:
+        return None
+    # Under a rule, the reference's result is only one of many right ones.
+    shown = [] if trials.exercise.rule else trials.failed
+    return Finding(words, shown[0].show() if shown else show_call(trials.all[0].attempt))
+
+
+def _measurements(trials: Trials) -> set[str]:
+    """The arguments that are not mere counts, if the result should have decimals."""
+    if _are_whole(trials.expected):
+        return set()
+    arguments = trials.all[0].case
+    return {name for name, value in arguments.items() if isinstance(value, np.ndarray | float)}
+
+
+def _are_whole(results: list[Result]) -> bool:
+    return not any((flat(result) % 1).any() for result in results)
 
 
 def _fault(trials: Trials) -> Finding | None:
@@ -88,6 +114,7 @@ def _fault(trials: Trials) -> Finding | None:
         _unused_argument,
         shapes.wrong_shape,
         _not_finite,
+        _lost_decimals,
     ):
         with suppress(Endless):  # on an experiment's odd input, which is no fault of the answer's
             if finding := search(trials):
@@ -97,17 +124,31 @@ def _fault(trials: Trials) -> Finding | None:
 
 def _no_numbers(trials: Trials) -> Finding | None:
     for trial in trials.all:
-        if "broadcast" in trial.attempt.error:
-            return shapes.mixed_column(trials) or _error(trial.attempt)
         if trial.attempt.error:
-            return _error(trial.attempt)
+            return _cause_of_error(trials) or _error(trials, trial.attempt, trial.expected)
         if not trial.attempt.has_numbers:
             return Finding(trial.yours, show_call(trial.attempt))
     return None
 
 
-def _error(one: Attempt) -> Finding:
-    return Finding(errors.meaning(one.error, bool(one.line)), show_trouble(one))
+def _cause_of_error(trials: Trials) -> Finding | None:
+    """The cases that do give a result may say more than the error does."""
+    if trials.exercise.rule:
+        return None
+    if finding := parts.mistake_that_raises(trials):
+        return finding
+    broadcasts = any("broadcast" in trial.attempt.error for trial in trials.all)
+    if broadcasts and (finding := shapes.mixed_column(trials)):
+        return finding
+    return shapes.wrong_shape(trials)
+
+
+def _error(trials: Trials, one: Attempt, expected: Result = None) -> Finding:
+    exercise = trials.exercise
+    unnamed = reading.never_named(trials.answer, exercise.arguments)
+    unused = [name for name in unnamed if not _ignores(trials, exercise.reference, name)]
+    words = errors.meaning(one.error, one.places, unused)
+    return Finding(words, show_trouble(one, None if exercise.rule else expected))
 
 
 def _changed_argument(trials: Trials) -> Finding | None:
@@ -125,7 +166,7 @@ def _broken_rule(trials: Trials, rule: Function) -> Finding | None:
     for trial in trials.all:
         verdict = attempt(partial(rule, trials.function), trial.case)
         if verdict.error:
-            return _error(verdict)
+            return _error(trials, verdict)
         if verdict.value:
             return Finding(verdict.value, show_call(trial.attempt))
     return None
@@ -140,13 +181,15 @@ def _varying_result(trials: Trials) -> Finding | None:
     return None
 
 
-def _unused_argument(trials: Trials) -> Finding | None:
-    def ignores(function: Function, name: str) -> bool:
-        cases = (trial.case | {name: Untouchable()} for trial in trials.all)
-        return all(attempt(function, case).has_numbers for case in cases)
+def _ignores(trials: Trials, function: Function, name: str) -> bool:
+    cases = (trial.case | {name: Untouchable()} for trial in trials.all)
+    return all(attempt(function, case).has_numbers for case in cases)
 
+
+def _unused_argument(trials: Trials) -> Finding | None:
+    reference = trials.exercise.reference
     for name in trials.exercise.arguments:
-        if ignores(trials.function, name) and not ignores(trials.exercise.reference, name):
+        if _ignores(trials, trials.function, name) and not _ignores(trials, reference, name):
             words = f"It never uses `{name}`. {trials.exercise.advice.wrong}"
             return Finding(words, trials.failed[0].show())
     return None
@@ -154,10 +197,20 @@ def _unused_argument(trials: Trials) -> Finding | None:
 
 def _not_finite(trials: Trials) -> Finding | None:
     for trial in trials.failed:
-        if trial.attempt.line and not np.isfinite(flat(trial.yours)).all():
+        if trial.attempt.warning_line and not np.isfinite(flat(trial.yours)).all():
             words = f"This line makes NaN or infinity. {trials.exercise.advice.wrong}"
             return Finding(words, show_trouble(trial.attempt, trial.expected))
     return None
+
+
+def _lost_decimals(trials: Trials) -> Finding | None:
+    code = slips.makes_integers(reading.tree_of(trials.answer))
+    if not code or not _are_whole(trials.yours) or _are_whole(trials.expected):
+        return None
+    if any((abs(flat(trial.yours) - flat(trial.expected)) > 1).any() for trial in trials.all):
+        return None  # more is wrong than rounding can explain
+    words = f"Your result is always whole, but should have decimals. `{code}` drops them."
+    return Finding(words, trials.failed[0].show())
 
 
 def _fragility(trials: Trials) -> Finding | None:

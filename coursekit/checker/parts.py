@@ -8,11 +8,11 @@ from functools import partial
 import numpy as np
 
 from coursekit.checker.declaration import Case, Function, Part
-from coursekit.checker.evidence import Finding, show_call
+from coursekit.checker.evidence import Finding, show_call, show_trouble
 from coursekit.checker.relations import relation
 from coursekit.checker.results import Result, agree, flat, plain, shape
 from coursekit.checker.running import Attempt, Endless, attempt
-from coursekit.checker.trials import Trials
+from coursekit.checker.trials import Trial, Trials
 
 CLOSE = "Your result is close, but not exact. Does it round, clip, or add a small number?"
 
@@ -60,6 +60,22 @@ class View:
 
 def named_mistake(trials: Trials) -> Finding | None:
     return _named_mistake(_whole(trials))
+
+
+def mistake_that_raises(trials: Trials) -> Finding | None:
+    """A declared mistake that raises an error just where the answer does, and else matches it."""
+
+    def matches(mistake: Function, trial: Trial) -> bool:
+        its = attempt(mistake, trial.case)
+        return bool(its.error) if trial.attempt.error else trials.agree(its.result, trial.yours)
+
+    if not any(trial.attempt.has_numbers for trial in trials.failed):
+        return None  # errors alone could match by chance
+    for words, mistake in trials.exercise.mistakes.items():
+        if all(matches(mistake, trial) for trial in trials.all):
+            first = trials.failed[0]
+            return Finding(words, show_trouble(first.attempt, first.expected))
+    return None
 
 
 def faulty_part(trials: Trials) -> Finding:

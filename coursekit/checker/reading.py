@@ -47,15 +47,17 @@ def takes_in_another_order(function: Function, arguments: list[str]) -> bool:
     return any(its != wanted and its in arguments for its, wanted in pairs)
 
 
-def returns_inside_loop(function: Function) -> bool:
-    """Whether a loop always ends in a return, and so never starts a second round."""
+def tree_of(function: Function) -> ast.AST:
+    """Its code, which is empty if it has no source of its own."""
     try:
-        tree = ast.parse(dedent(inspect.getsource(function)))
-    except (OSError, TypeError, SyntaxError):  # it has no source of its own
-        return False
-    return any(
-        isinstance(loop.body[-1], ast.Return)
-        and not any(isinstance(step, ast.Continue) for step in ast.walk(loop))
-        for loop in ast.walk(tree)
-        if isinstance(loop, ast.For | ast.While)
-    )
+        return ast.parse(dedent(inspect.getsource(function)))
+    except (OSError, TypeError, SyntaxError):
+        return ast.parse("")
+
+
+def never_named(function: Function, arguments: list[str]) -> list[str]:
+    """Those of these arguments that it takes, and never mentions again."""
+    nodes = list(ast.walk(tree_of(function)))
+    taken = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    named = {node.id for node in nodes if isinstance(node, ast.Name)}
+    return [name for name in arguments if name in taken - named]

@@ -1,9 +1,5 @@
 """Call a learner's function once, and record all that happens."""
 
-import linecache
-import re
-import sysconfig
-import traceback
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
@@ -17,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from coursekit.checker.declaration import Case, Function, TextFile
+from coursekit.checker.places import Place, places_of, quote
 from coursekit.checker.results import Result, agree, plain
 
 SECONDS = 2  # that a host allows for one call, which needs about a thousandth of that
 MOST_PRINTED = 600  # characters kept from one call
-_INSTALLED = (str(Path(__file__).parents[1]), *map(sysconfig.get_path, ["stdlib", "platlib"]))
 
 
 @dataclass(eq=False)
@@ -31,8 +27,8 @@ class Attempt:
     result: Result = "It does not return."
     error: str = ""
     warning: str = ""
-    line: str = ""  # the learner's, where the error or the warning arose
-    variables: Case = field(default_factory=dict)  # those that the error's line names
+    warning_line: str = ""
+    places: list[Place] = field(default_factory=list)  # where an error arose, the outermost first
     printed: str = ""
     changed: Case = field(default_factory=dict)  # the arguments that it wrote to, as it left them
 
@@ -74,14 +70,14 @@ def attempt(function: Function, case: Case) -> Attempt:
             one.result = plain(one.value)
             one.changed = _changes(case, lent)
         except Endless as stop:
-            _locate(one, stop)
+            one.places = places_of(stop)
             stop.attempt = one
             raise
         except (Exception, SystemExit) as error:
             one.error = type(error).__name__
             with suppress(Exception):  # even an error's own message can raise one
                 one.error += f": {error!s:.300}"
-            _locate(one, error)
+            one.places = places_of(error)
     return one
 
 
@@ -113,7 +109,7 @@ def _listen(one: Attempt) -> Iterator[None]:
     one.printed = printed.getvalue()
     if caught and not one.error:
         one.warning = str(caught[0].message)
-        one.line = _quote(caught[0].filename, caught[0].lineno)
+        one.warning_line = quote(caught[0].filename, caught[0].lineno)
 
 
 def _changes(case: Case, lent: Case) -> Case:
@@ -125,23 +121,3 @@ def _changes(case: Case, lent: Case) -> Case:
         for name in touched
         if not agree(plain(lent[name]), plain(case[name]), 1e-12)
     }
-
-
-def _quote(file: str, number: int) -> str:
-    """The line, unless it is a library's."""
-    line = "" if file.startswith(_INSTALLED) else linecache.getline(file, number or 0).strip()
-    return f"Line {number}:  {line}" if line else ""
-
-
-def _locate(one: Attempt, error: BaseException) -> None:
-    """Find the innermost line of the learner's own code, and the variables that it names."""
-    steps = [
-        (frame, line)
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if (line := _quote(frame.f_code.co_filename, number))
-    ]
-    for frame, line in steps:
-        if frame.f_globals is steps[0][0].f_globals:  # and not a function of the course's
-            names = re.findall(r"\w+", line)
-            one.line = line
-            one.variables = {name: frame.f_locals[name] for name in names if name in frame.f_locals}

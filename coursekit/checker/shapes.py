@@ -1,5 +1,7 @@
 """Faults of shape. A cause is named only if it explains every case."""
 
+from itertools import takewhile
+
 import numpy as np
 
 from coursekit.checker.evidence import Finding, show_trouble
@@ -59,7 +61,7 @@ def extra_results(trials: Trials) -> Finding | None:
 
 
 def wrong_shape(trials: Trials) -> Finding | None:
-    for trial in trials.all:
+    for trial in takewhile(lambda trial: trial.attempt.has_numbers, trials.all):
         yours, expected = shape(trial.yours), shape(trial.expected)
         if yours == expected:
             continue

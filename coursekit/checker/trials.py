@@ -29,7 +29,8 @@ class Trial:
 @dataclass
 class Trials:
     exercise: Exercise
-    function: Function
+    answer: Function  # as the learner wrote it
+    function: Function  # the same, returning only what is compared
     all: list[Trial]
 
     def agree(self, one: Result, other: Result) -> bool:
@@ -51,8 +52,11 @@ class Trials:
         return [trial for trial in self.all if not self.agree(trial.yours, trial.expected)]
 
 
-def try_out(exercise: Exercise, function: Function, cases: Iterable[Case]) -> Trials:
+def try_out(exercise: Exercise, answer: Function, cases: Iterable[Case]) -> Trials:
+    def function(*arguments: object) -> object:
+        return exercise.unwrap(answer(*arguments))
+
     trials = [
         Trial(attempt(function, case), attempt(exercise.reference, case).result) for case in cases
     ]
-    return Trials(exercise, function, trials)
+    return Trials(exercise, answer, function, trials)

@@ -26,6 +26,15 @@ LINE_SCORES = Exercise(
     ),
     {
         "The intercept is missing. Add θ₀ to every score.": lambda t, points: points @ t[1:],
+        "It takes rows of `points` where it needs columns. x₁ is the column `points[:, 0]`.": (
+            lambda t, points: t[0] + t[1] * points[0] + t[2] * points[1]
+        ),
+        "Both weights multiply x₁. θ₂ should multiply x₂, which is column 1 of `points`.": (
+            lambda t, points: _line_scores(t, points[:, [0, 0]])
+        ),
+        "Both weights multiply x₂. θ₁ should multiply x₁, which is column 0 of `points`.": (
+            lambda t, points: _line_scores(t, points[:, [1, 1]])
+        ),
         "It returns the classes. Return the scores themselves.": (
             lambda t, points: _line_scores(t, points) >= 0
         ),
@@ -37,14 +46,14 @@ LINE_SCORES = Exercise(
             "Only the intercept, θ₀, should be left there.",
         ),
         Part(
-            "Your term for x₁",
+            "The effect of x₁ on your score",
             lambda f, t, points: f(t, points * [1, 0]) - f(t, 0 * points),
-            "It should add θ₁ times column 0 of `points`.",
+            "Column 0 of `points` should be used once, multiplied by θ₁, and added.",
         ),
         Part(
-            "Your term for x₂",
+            "The effect of x₂ on your score",
             lambda f, t, points: f(t, points * [0, 1]) - f(t, 0 * points),
-            "It should add θ₂ times column 1 of `points`.",
+            "Column 1 of `points` should be used once, multiplied by θ₂, and added.",
         ),
     ],
 )
@@ -121,7 +130,7 @@ COUNT_COLUMNS = Exercise(
     [case(degree=degree) for degree in (1, 2, 3)],
     lambda rng: case(degree=int(rng.integers(1, 30))),
     Advice(
-        wrong="Count the monomials of each degree, from 0 up to `degree`, and add them up.",
+        wrong="It should be 1 + 2 + … + (`degree` + 1), which is (`degree` + 1)(`degree` + 2)/2.",
         shape="Add the counts up.",
     ),
     {
@@ -135,13 +144,6 @@ COUNT_COLUMNS = Exercise(
             lambda degree: degree + 1
         ),
     },
-    [
-        Part(
-            "What one more degree adds to your count",
-            lambda f, degree: f(degree + 1) - f(degree),
-            "Degree 2 adds three monomials, and degree 3 adds four.",
-        ),
-    ],
 )
 
 

@@ -15,6 +15,10 @@ def _softmax(Z: Any, axis: int | None = 1) -> Any:
     return positive / positive.sum(axis=axis, keepdims=True)
 
 
+def _flat_totals(positive: Any) -> Any:
+    return positive / positive.sum(axis=1)
+
+
 _OWN_TOTAL = "Divide each row by its own total, with `axis=1, keepdims=True`."
 SOFTMAX = Exercise(
     _softmax,
@@ -28,6 +32,9 @@ SOFTMAX = Exercise(
     {
         f"It divides by the total of the whole table. {_OWN_TOTAL}": lambda Z: _softmax(Z, None),
         f"It makes each column add up to 1. {_OWN_TOTAL}": lambda Z: _softmax(Z, 0),
+        "Your row totals are flat, so they line up with the columns. Add `keepdims=True`.": (
+            lambda Z: _flat_totals(np.exp(Z - Z.max(axis=1, keepdims=True)))
+        ),
         "It divides the scores themselves. First make them positive, with `np.exp`.": (
             lambda Z: Z / Z.sum(axis=1, keepdims=True)
         ),
@@ -82,15 +89,21 @@ SOFTMAX_GRADIENT = Exercise(
         "It sets the intercepts' whole slopes to 0, but only their penalty should be 0.": (
             lambda Theta, X, Y, lam: zeroed(_slopes(Theta, X, Y, lam), 0)
         ),
+        "The penalty replaces the slopes of the weights. Add it to them, with `+=`.": (
+            lambda Theta, X, Y, lam: np.r_[_slopes(Theta, X, Y, 0)[:1], lam * Theta[1:] / len(Y)]
+        ),
+        "It divides by the number of columns of `X`. Divide by m, the number of rows.": (
+            lambda Theta, X, Y, lam: _slopes(Theta, X, Y, lam) * len(Y) / len(Theta)
+        ),
         "The softmax is missing. The errors are the probabilities minus the labels, P − Y.": (
             lambda Theta, X, Y, lam: (X.T @ (X @ Theta - Y) + lam * zeroed(Theta, 0)) / len(Y)
         ),
     },
     [
         Part(
-            "Even at λ = 0, your gradient",
+            "At λ = 0, your gradient",
             without_penalty,
-            "It should be Xᵀ(P − Y)/m, where P is `softmax(X @ Theta)`.",
+            "It should be Xᵀ(P − Y)/m, where P is `softmax(X @ Theta)` and m counts X's rows.",
         ),
         Part(
             "Your penalty",

@@ -14,6 +14,11 @@ def _load(path: Any, skip: int = 0, label: Any = 2) -> Any:
     return table[:, :2], table[:, label]
 
 
+def _rows(path: Any) -> Any:
+    table = np.loadtxt(path, delimiter=",")
+    return table[:2], table[2]
+
+
 def _random_file(rng: np.random.Generator) -> Case:
     labels = both_labels(rng, rng.integers(3, 7))
     lines = [f"{rng.normal():.5f},{rng.normal(0, 50):.3f},{label}\n" for label in labels]
@@ -33,6 +38,7 @@ LOAD_POINTS = Exercise(
         "Your labels are a column, of shape (m, 1). Index with one number to make them flat.": (
             lambda path: _load(path, label=[2])
         ),
+        "It takes rows where it needs columns. Column 2 of a table is `table[:, 2]`.": _rows,
         "The two results are swapped. Return the points first.": lambda path: _load(path)[::-1],
     },
     [
@@ -60,10 +66,25 @@ TO_ZERO_ONE = Exercise(
         f"That formula suits only the labels 1 and 2. {_ANY_PAIR}": lambda labels: labels - 1,
         f"It compares the labels with 0. {_ANY_PAIR}": lambda labels: labels > 0,
         f"It compares the labels with 1. {_ANY_PAIR}": lambda labels: labels == 1,
+        "Brackets are missing. Subtract the smaller label first, and then divide.": (
+            lambda labels: labels - labels.min() / np.ptp(labels)
+        ),
         "Your 0s and 1s are swapped. The larger number should become 1.": (
             lambda labels: labels == labels.min()
         ),
     },
+    [
+        Part(
+            "What the smaller label becomes",
+            lambda f, labels: f(labels)[labels.argmin()],
+            "Follow that label through each comparison, operator and bracket, to see why not 0.",
+        ),
+        Part(
+            "What the larger label becomes",
+            lambda f, labels: f(labels)[labels.argmax()],
+            "Follow that label through each comparison, operator and bracket, to see why not 1.",
+        ),
+    ],
 )
 
 ACCURACY = Exercise(
@@ -105,7 +126,7 @@ ONE_HOT = Exercise(
         shape="It needs a row for each code, and `count` columns.",
     ),
     {
-        "It sets whole columns. Set one entry in each row.": (
+        "Every row gets the 1s of all the rows. Set just one entry in each row.": (
             lambda codes, count: [np.isin(range(count), codes)] * len(codes)
         ),
         "Each 1 is a column too far left. Codes count from 0, just as columns do.": (

@@ -101,4 +101,11 @@ BEST_THRESHOLD = Exercise(
             1 + miss
         ),
     },
+    [
+        Part(
+            "With equal costs, your threshold",
+            lambda f, alarm, miss: f(miss, miss),
+            "Check each operator and bracket: h is the false alarm's share of the two costs.",
+        ),
+    ],
 )

@@ -112,7 +112,14 @@ def _full_batches_only(theta: Any, X: Any, y: Any, lam: float, rate: float, size
     return _one_pass(theta, X[:end], y[:end], lam * end / len(y), rate, size)
 
 
-_BATCHES = "The batches start at rows 0, `size`, and so on, and each has the next `size` rows."
+def _all_rows(theta: Any, X: Any, y: Any, lam: float, rate: float, size: int) -> Any:
+    for start in range(0, len(y), size):
+        share = len(y[start : start + size]) / len(y)
+        theta = theta - rate * gradient(theta, X, y, lam * share)
+    return theta
+
+
+_BATCHES = "Give `gradient` the first `size` rows of `X` and `y`, then the next `size`, to the end."
 ONE_PASS = Exercise(
     _one_pass,
     [_THREE_ROWS | case(learning_rate=0.5, size=2)],
@@ -129,6 +136,9 @@ ONE_PASS = Exercise(
         "It treats the last batch as full. Count that batch's own rows for its penalty.": (
             lambda *given: _one_pass(*given, share=lambda b, m: given[-1] / m)  # type: ignore[misc]
         ),
+        "Every step gives `gradient` all the rows. Give it only that batch's `X` and `y`.": (
+            _all_rows
+        ),
         "It skips the last batch when that is smaller than the others.": _full_batches_only,
     },
     [
@@ -138,7 +148,7 @@ ONE_PASS = Exercise(
             "It should subtract `learning_rate` times the gradient of the whole batch.",
         ),
         Part(
-            "Even at λ = 0, your pass",
+            "At λ = 0, your pass",
             lambda f, theta, X, y, lam, rate, size: f(theta, X, y, 0.0, rate, size),
             _BATCHES,
         ),
@@ -199,7 +209,7 @@ MOMENTUM = Exercise(
             "The velocity starts at zero, so that step should add just −α∇J to θ.",
         ),
         Part(
-            "Even at β = 0, your second step",
+            "At β = 0, your second step",
             lambda f, *given: f(*given[:-2], 0.0, 2) - f(*given[:-2], 0.0, 1),
             "It should be plain descent, with the gradient at the new θ.",
         ),

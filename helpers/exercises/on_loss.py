@@ -167,6 +167,12 @@ def _gradient_from(sums: Function) -> Function:
     return lambda theta, X, y, lam: (sums(X, X @ theta, y) + lam * zeroed(theta, 0)) / len(y)
 
 
+def _penalty_in_place_of_slopes(theta: Any, X: Any, y: Any, lam: float) -> Any:
+    slopes = gradient(theta, X, y, 0)
+    slopes[1:] = lam * theta[1:] / len(y)
+    return slopes
+
+
 GRADIENT = Exercise(
     gradient,
     _CASES,
@@ -192,6 +198,12 @@ GRADIENT = Exercise(
         "It sets the intercept's whole slope to 0, but only its penalty should be 0.": (
             lambda *given: zeroed(gradient(*given), 0)
         ),
+        "The penalty replaces the slopes of the weights. Add it to them, with `+=`.": (
+            _penalty_in_place_of_slopes
+        ),
+        "Your penalty is one entry shorter than the gradient. Put a 0 first, for the intercept.": (
+            _gradient_with(lambda theta, m: theta[1:] / m)
+        ),
         "It zeroes the intercept before it computes the scores. Zero it only in the penalty.": (
             lambda theta, *rest: gradient(zeroed(theta, 0), *rest)
         ),
@@ -213,9 +225,9 @@ GRADIENT = Exercise(
     },
     [
         Part(
-            "Even at λ = 0, your gradient",
+            "At λ = 0, your gradient",
             without_penalty,
-            "Each slope is error times feature, averaged over the m rows.",
+            "Each slope is error times feature, averaged over the m rows, plus a penalty of 0.",
             [
                 Part(
                     "For one row at λ = 0, your first slope",
@@ -304,6 +316,8 @@ C_FROM_LAM = Exercise(
     lambda lam: 1 / lam,
     [case(lam=0.1), case(lam=4.0)],
     lambda rng: case(lam=int(rng.integers(1, 999)) / 100),
-    Advice(wrong="Multiply J by whatever turns its λ/(2m) into ½, and see what stands for C."),
+    Advice(
+        wrong="Multiply J by m/λ: the m cancels, and what multiplies the summed cross-entropy is C."
+    ),
     {"That is λ itself. A larger C means less penalty, not more.": lambda lam: lam},
 )
