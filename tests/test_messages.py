@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from coursekit.checker import errors
 from helpers.exercises import check
 from tests.answers import answers_in, define, hessian, worked_solutions
 from tests.wording import is_short
@@ -57,3 +58,8 @@ def test_an_error_inside_a_function_of_the_lesson_shows_the_call_first():
 
 def test_an_error_comes_with_the_expected_result():
     assert "expected: 10" in check("c_from_lam", define("def f(lam): return m / lam")).evidence
+
+
+def test_the_words_for_every_error_are_short():
+    meanings = [*errors._OF_WRITING, *errors._OF_VALUES]
+    assert [one.words for one in meanings if not is_short(one.words)] == []

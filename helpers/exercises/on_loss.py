@@ -167,6 +167,11 @@ def _gradient_from(sums: Function) -> Function:
     return lambda theta, X, y, lam: (sums(X, X @ theta, y) + lam * zeroed(theta, 0)) / len(y)
 
 
+def _gradient_over(divisor: Function) -> Function:
+    """The gradient, divided by `divisor(theta)` in place of m."""
+    return lambda theta, X, y, lam: gradient(theta, X, y, lam) * len(y) / divisor(theta)
+
+
 def _penalty_in_place_of_slopes(theta: Any, X: Any, y: Any, lam: float) -> Any:
     slopes = gradient(theta, X, y, 0)
     slopes[1:] = lam * theta[1:] / len(y)
@@ -208,10 +213,10 @@ GRADIENT = Exercise(
             lambda theta, *rest: gradient(zeroed(theta, 0), *rest)
         ),
         "It adds up over the rows, where it should average. Divide the whole gradient by m.": (
-            lambda theta, X, y, lam: gradient(theta, X, y, lam) * len(y)
+            _gradient_over(lambda theta: 1)
         ),
         "It divides by the number of weights. Divide by m, the number of rows.": (
-            lambda theta, X, y, lam: gradient(theta, X, y, lam) * len(y) / len(theta)
+            _gradient_over(len)
         ),
         "The sigmoid is missing. The error is the probability minus the label, not z − y.": (
             _gradient_from(lambda X, z, y: X.T @ (z - y))
