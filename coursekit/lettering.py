@@ -3,8 +3,10 @@
 from textwrap import fill
 from typing import Any
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.font_manager import fontManager
+from matplotlib.legend import Legend
 from matplotlib.text import Text
 
 FONT_SIZE = 12
@@ -43,12 +45,21 @@ def name_ticks(ax: Axes, which: str, places: list[float], names: tuple[str, str]
     axis.set_ticklabels([tick.label1.get_text() for tick in axis.get_major_ticks()])
 
 
-def add_legend(figure: Any) -> None:
-    """One key along the top, for all that has a label and is in no key yet."""
-    pairs = (ax.get_legend_handles_labels() for ax in figure.axes if not ax.get_legend())
-    named = {name: one for ones, names in pairs for one, name in zip(ones, names, strict=True)}
+def legend_entries(figure: Any) -> dict[str, Artist]:
+    """All that has a label, on the axes that have no legend of their own."""
+    entries = {}
+    for ax in figure.axes:
+        if not ax.get_legend():
+            artists, labels = ax.get_legend_handles_labels()
+            entries.update(dict(zip(labels, artists, strict=True)))
+    return entries
+
+
+def add_legend(figure: Any) -> Legend | None:
+    """One key along the top, unless the figure has one already, or needs none."""
+    named = legend_entries(figure)
     if not named or figure.legends:
-        return
+        return None
     legend_width = sum(0.45 + 0.1 * len(name) for name in named)  # in inches
     rows = 1 + int(legend_width * figure.dpi / figure.bbox.width)
     legend = figure.legend(
@@ -65,3 +76,4 @@ def add_legend(figure: Any) -> None:
     )
     for text, name in zip(legend.get_texts(), named, strict=True):
         write(text, name.strip(), width=36)
+    return legend

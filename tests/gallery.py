@@ -1,20 +1,23 @@
 """Every explorer, built as its lesson builds it."""
 
+import re
+from functools import partial
+
 import numpy as np
 
 from helpers import explorers
 from helpers.classifier import fit
 from helpers.datasets import load_dataset
-from helpers.explorers.drawing import sketchpad
 from helpers.features import map_features
 from helpers.solvers import gradient_descent
 from helpers.validation import split
+from tests.lesson import LESSONS, cells_of, lesson_as_written
 
 chips = load_dataset("chips")
 
 
 def sketched():
-    pad = sketchpad()
+    pad = explorers.sketchpad()
     for point in np.random.default_rng(0).uniform(-1, 1, (30, 2)).round(3):
         pad.pen.value = int(np.hypot(*point) < 0.7)
         pad.add(*point)
@@ -38,4 +41,18 @@ EXPLORERS = {
     "conic": explorers.conic_explorer,
     "tilt": lambda: explorers.tilt_explorer(load_dataset("ellipse")),
     "validation": lambda: explorers.validation_explorer(*split(split(chips)[0], 1 / 3)),
+}
+
+
+def made_by_lesson(number, function):
+    return lesson_as_written(number).names[function]()
+
+
+# Those that lessons define in their own cells: the last function of a cell that makes one.
+IN_LESSONS = {
+    f"{number} {function}": partial(made_by_lesson, number, function)
+    for number in LESSONS
+    for cell in cells_of(number)
+    if cell.cell_type == "code" and "Explorer(" in cell.source
+    for function in re.findall(r"(?m)^def (\w+)\(\)", cell.source)[-1:]
 }

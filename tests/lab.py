@@ -100,10 +100,7 @@ def run_all(page):
     page.evaluate(_AT_REST)
 
 
-@contextmanager
-def open_notebook(
-    browser, server, path, *, run=True, size=(1366, 768), theme="light", route="lab/tree", density=1
-):
+def open_page(browser, server, path, size=(1366, 768), theme="light", route="lab/tree", density=1):
     url, token = server
     window = {"width": size[0], "height": size[1]}
     page = browser.new_page(viewport=window, color_scheme=theme, device_scale_factor=density)
@@ -113,6 +110,12 @@ def open_notebook(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
     )
     page.wait_for_selector("#jupyterlab-splash", state="detached")
+    return page
+
+
+@contextmanager
+def open_notebook(browser, server, path, *, run=True, **look):
+    page = open_page(browser, server, path, **look)
     if run:
         run_all(page)
     try:

@@ -165,12 +165,12 @@ Explorer("Nothing.", stage, {"n": slider("n", 500, 0, 1000, 1)})"""
 
 
 def test_running_a_cell_again_closes_what_it_made(cells):
-    source = """import ipywidgets
+    source = """import comm
 from helpers.explorers import playground
 display(playground())
-print(len(ipywidgets.widgets.widget._instances), "widgets")"""
+print(len(comm.get_comm_manager().comms), "widgets")"""
     with cells(source) as page:
-        first = page.get_by_text("widgets").filter(has_not_text="ipy").last
+        first = page.get_by_text("widgets").filter(has_not_text="print").last
         sees(page, "85.4% right")
         expect(first).to_be_visible()
         count = first.inner_text().strip()
@@ -182,7 +182,7 @@ print(len(ipywidgets.widgets.widget._instances), "widgets")"""
 
 
 def shows_the_still(page):
-    sees(page, "run this cell")
+    sees(page, "Run All Cells.")
     expect(page.locator(".jp-OutputArea img")).to_be_visible()
     expect(page.locator(".jupyter-widgets").filter(visible=True)).to_have_count(0)
 
@@ -233,7 +233,7 @@ def test_drawing_saving_and_going_on_after_a_restart(cells, folder):
         (_, low), (_, high) = middle("0.0", 1), middle("1.0", 1)
         page.mouse.click(left + x1 * (right - left), low + x2 * (high - low))
 
-    with cells("from helpers.explorers.drawing import sketchpad\nsketchpad()") as page:
+    with cells("from helpers.explorers import sketchpad\nsketchpad()") as page:
         sees(page, "Points: 0.")
         click(0, 0)
         click(1.9, 0)  # outside the plane
@@ -244,7 +244,7 @@ def test_drawing_saving_and_going_on_after_a_restart(cells, folder):
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
         shows_the_still(page)
         lab.run_all(page)
-        page.get_by_label("open", exact=True).select_option("drawn_points.csv")
+        page.get_by_label("open", exact=True).select_option(index=1)
         sees(page, "Points: 2.")
         press(page, "●")
         click(0.2, 0.8)
@@ -260,18 +260,146 @@ def test_drawing_saving_and_going_on_after_a_restart(cells, folder):
     assert list(drawn.labels) == [0, 0, 1]
 
 
-def test_dragging_the_lift_turns_it(cells):
+def test_dragging_the_lift_turns_it_even_after_a_reload(cells):
     source = "from helpers import datasets, explorers\n"
     with cells(source + "explorers.lift_explorer(datasets.load_dataset('ring'))") as page:
+        slider(page, "plane height").press("ArrowRight")
+        sees(page, "at height 0.1")
+        lab.command(page, "docmanager:save")
+        page.reload()
+        sees(page, "at height 0.1")
         page.locator(".panel").first.hover(position={"x": 100, "y": 100})
         box = page.locator(".panel").first.bounding_box()
         page.mouse.down()
         page.mouse.move(box["x"] + 250, box["y"] + 100, steps=10)
         page.mouse.up()
         expect(page.locator(".widget-readout").last).to_have_text("305")
-        expect(page.locator(".all")).to_have_attribute("data-position", "50,0,61")
+        expect(page.locator(".all")).to_have_attribute("data-position", "50,1,61")
 
 
+PLAYGROUND = "from helpers.explorers import playground\nplayground()"
+CHOOSER = """import ipywidgets
+from coursekit.explorers.screen import Live
+Live([ipywidgets.Dropdown(options=["one", "two", "three"], description="choice")])"""
+
+
+def test_every_control_keeps_its_keys(cells):
+    with cells(PLAYGROUND, CHOOSER) as page:
+        sees(page, "85.4% right")
+        for name, first, following in [
+            ("preset", "underfit", "good fit"),
+            ("choice", "two", "three"),
+        ]:
+            menu = page.get_by_label(name)
+            menu.focus()
+            menu.select_option(first)
+            page.keyboard.press("ArrowDown")
+            expect(menu).to_have_value(following)
+            page.keyboard.type("dd")
+        press(page, "Reset")
+        page.keyboard.type("dd")
+        sees(page, "85.4% right")
+        expect(page.locator(".jp-CodeCell")).to_have_count(2)
+
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        sees(page, "def repeat_playground")
+
+        degree = page.locator(".widget-slider", has_text="degree")
+        track = degree.locator(".noUi-base")
+        track.click(position={"x": track.bounding_box()["width"] * 6 / 11, "y": 2})
+        expect(degree.locator(".widget-readout")).to_have_text("7")
+        page.keyboard.press("ArrowRight")
+        expect(degree.locator(".widget-readout")).to_have_text("8")
+        sees(page, "train.points), 8)")
+
+        page.keyboard.press("Escape")  # gives the keys back
+        page.keyboard.press("b")
+        expect(page.locator(".jp-CodeCell")).to_have_count(3)
+
+
+def test_the_controls_go_when_their_kernel_does_and_come_back_with_run_all(cells):
+    def crash():
+        page.evaluate(
+            "void jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+            ".requestExecute({code: 'import os; os._exit(1)'})"
+        )
+        page.locator(".jp-Dialog .jp-mod-accept").click()  # "The kernel appears to have died"
+
+    with cells(PLAYGROUND, CHOOSER) as page:
+        for lose_the_kernel in (crash, lambda: lab.command(page, "kernelmenu:shutdown")):
+            sees(page, "85.4% right")
+            lose_the_kernel()
+            expect(page.locator(".run-this-cell").filter(visible=True)).to_have_count(2)
+            expect(page.locator(".jp-OutputArea img")).to_be_visible()
+            expect(page.locator(".jupyter-widgets").filter(visible=True)).to_have_count(0)
+            page.get_by_role("menuitem", name="Run", exact=True).click()
+            page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+            if lose_the_kernel is not crash:
+                press(page, "Select")  # the kernel to start
+        sees(page, "85.4% right")
+        slider(page, "degree").press("ArrowLeft")
+        sees(page, "49.4% right")
+
+
+def test_the_controls_outlive_a_dropped_connection_but_not_the_server(browser, tmp_path):
+    nbformat.write(lab.notebook_of(PLAYGROUND), tmp_path / "cells.ipynb")
+    with lab.jupyter_server(tmp_path) as server:
+        page = lab.open_page(browser, server, "cells.ipynb")
+        lab.run_all(page)
+        sees(page, "85.4% right")
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.session.kernel.reconnect()")
+        lowering_the_degree_changes_the_picture(page, lambda handle: handle.press("ArrowLeft"))
+    shows_the_still(page)
+    page.close()
+
+
+def test_the_keys_step_the_slides_again_after_a_slider(browser, folder):
+    with (
+        lab.jupyter_server(folder) as server,
+        lab.open_notebook(browser, server, LESSONS[0], size=(1280, 900)) as page,
+    ):
+        sees(page, "85.4% right")
+        page.locator(".jp-Cell").first.click(position={"x": 30, "y": 30})
+        lab.command(page, "deck:start")
+        page.keyboard.press("ArrowDown")
+        lowering_the_degree_changes_the_picture(page, lambda handle: handle.press("ArrowLeft"))
+        slider(page, "degree").click()
+        page.mouse.click(400, 890)
+        page.keyboard.press("ArrowDown")
+        expect(page.get_by_role("heading", name="What you are looking at")).to_be_visible()
+
+        page.keyboard.press("ArrowUp")
+        page.set_viewport_size({"width": 1280, "height": 720})
+        reset = page.get_by_role("button", name="Reset")
+        reset.click()
+        arrows, button = page.locator(".jp-Deck-Remote").bounding_box(), reset.bounding_box()
+        assert button["y"] + button["height"] < arrows["y"]
+        page.keyboard.press("ArrowDown")
+        expect(page.get_by_role("heading", name="What you are looking at")).to_be_visible()
+
+
+def test_on_a_small_laptop_the_playground_is_in_view_once_its_cell_has_run(cells):
+    inside_the_browser = 1366, 650
+    with cells("# a line\n" * 12, PLAYGROUND, "", run=False, size=inside_the_browser) as page:
+        page.locator(".cm-content").first.click()
+        page.keyboard.press("Shift+Enter")
+        page.keyboard.press("Shift+Enter")
+        sees(page, "85.4% right")
+        for part in (page.locator(".caption"), page.get_by_text("▶"), slider(page, "λ")):
+            expect(part).to_be_in_viewport(ratio=0.95)
+
+
+def test_sliders_with_many_stops_have_tracks_to_aim_at(cells):
+    source = "from helpers.explorers import conic_explorer\nconic_explorer()"
+    with cells(source, size=(1280, 720)) as page:
+        tracks = page.locator(".noUi-base")
+        expect(tracks).to_have_count(5)
+        expect(page.locator(".picture svg").first).to_be_visible()
+        assert all(track.bounding_box()["width"] > 3 * 41 for track in tracks.all())
+
+
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", LESSONS)
 def test_no_slide_overflows(browser, folder, name):
     cells, overflows = nbformat.read(NOTEBOOKS / name, 4).cells, {}

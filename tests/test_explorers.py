@@ -1,6 +1,8 @@
 """The mechanism, and what each explorer's panels show."""
 
 import re
+import subprocess
+import sys
 from itertools import count, product
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,15 +11,18 @@ from xml.etree import ElementTree
 import ipywidgets as widgets
 import numpy as np
 import pytest
+from matplotlib import rcParams
 from pytest import approx
 from sklearn.metrics import confusion_matrix
 
 from coursekit.explorers import screen
+from coursekit.explorers.controls import stops_of
 from helpers.classifier import fit
 from helpers.datasets import Dataset, load_dataset
 from helpers.evaluation import evaluate
 from helpers.explorers import Explorer, playground, slider, threshold_explorer
-from helpers.plots.style import CLASS_COLOURS, GREEN, PURPLE
+from helpers.plots import plot_model
+from helpers.plots.style import GREEN, PURPLE
 from helpers.validation import split
 from tests.gallery import EXPLORERS
 from tests.pictures import curves, labelled, rises, texts_outside, tick_names
@@ -64,19 +69,18 @@ def svg_of(made):
     return ElementTree.fromstring(f'<svg xmlns:xlink="x">{body}</svg>')
 
 
-def test_the_svg_holds_the_points_where_the_figure_has_them(chips):
-    explorer = EXPLORERS["threshold"]()
-    svg, ax = svg_of(frame(explorer)), explorer.figure.axes[0]
-    expected = ax.transData.transform(chips.points) * [1, -1] + [0, ax.figure.bbox.height]
-    for label, (line, colour) in enumerate(zip(svg.iter("polyline"), CLASS_COLOURS, strict=True)):
-        drawn = np.array([pair.split(",") for pair in line.get("points").split()], float)
-        assert np.abs(drawn - expected[chips.labels == label]).max() < 0.051
-        [marker] = (one for one in svg.iter("marker") if one.get("id") in line.get("style"))
-        assert f"fill: {colour.lower()}" in marker[0].get("style")
+def test_the_svg_has_real_text_and_needs_nothing_from_outside_itself():
+    before = dict(rcParams)
+    made = frame(EXPLORERS["threshold"]())
+    svg = svg_of(made)
     assert {"test 1", "accepted", "43", "false alarms"} <= {text.text for text in svg.iter("text")}
     assert not [*svg.iter("style"), *svg.iter("image")]
-    ids = {element.get("id") for element in svg.iter()}
-    assert set(re.findall(r"#([mp]\w{13,})", ElementTree.tostring(svg, "unicode"))) <= ids
+    assert len([*svg.iter("marker")]) == 2  # one for each class, not an element for each point
+    for name, layer in made["svg"].items():
+        ids = set(re.findall(r' id="(.*?)"', layer))
+        assert set(re.findall(r'(?:url\(|href=")#([\w-]+)', layer)) <= ids
+        assert all(name in one for one in ids)
+    assert dict(rcParams) == before
 
 
 def test_the_examples_in_the_docs():
@@ -124,6 +128,70 @@ def test_faults_are_named(chips):
     frame(explorer, standardise=True)
 
 
+def test_a_log_slider_is_told_what_to_use():
+    with pytest.raises(ValueError, match="FloatLogSlider cannot be a control.*stepped_slider"):
+        Explorer("A line.", adds, {"height": widgets.FloatLogSlider()})
+
+
+def test_stops_have_the_labels_that_their_control_shows():
+    assert stops_of(slider("x", 0, -0.2, 0.1, 0.1)).labels == ["-0.2", "-0.1", "0.0", "0.1"]
+    for options in ({"one": 1, "two": 2}, [("one", 1), ("two", 2)]):
+        assert stops_of(widgets.Dropdown(options=options))[:2] == ([1, 2], ["one", "two"])
+    assert stops_of(widgets.RadioButtons(options=["no", "ok"]))[:2] == (["no", "ok"],) * 2
+
+
+@pytest.mark.parametrize(
+    "add",
+    [
+        lambda ax: ax.twinx(),
+        lambda ax: ax.figure.colorbar(ax.scatter([0], [0], c=[1])),
+        lambda ax: ax.inset_axes((0, 0, 0.3, 0.3)),
+    ],
+)
+def test_axes_made_in_draw_get_a_true_error_and_do_not_pile_up(add):
+    def stage(ax):
+        return lambda n: str(n and add(ax))
+
+    with pytest.raises(ValueError, match="Make it once, in the stage"):
+        Explorer("A line.", stage, {"n": slider("n", 1, 0, 2, 1)})
+    explorer = Explorer("A line.", stage, {"n": slider("n", 0, 0, 2, 1)})
+    assert "Make it once, in the stage" in explorer.set(n=1).text
+    assert len(explorer.set(n=0).figure.axes) == 1
+
+
+def test_the_legend_follows_the_labels_and_never_covers_the_panel():
+    def stage(ax):
+        def draw(n):
+            for line in range(int(n)):
+                ax.plot([0, 1], [0, line], label=f"line {line} of {n:g}")
+
+        return draw
+
+    explorer = Explorer("Lines.", stage, {"n": slider("n", 1, 0, 9, 1)})
+    opening = frame(explorer)
+    for n in (2, 9, 0, 3):
+        words = [text.text for text in svg_of(frame(explorer, n=n)).iter("text")]
+        assert {w for w in words if "line" in w} == {f"line {i} of {n}" for i in range(n)}
+        [column] = explorer.figure.subfigs
+        assert all(key.get_window_extent().y0 > column.axes[0].bbox.y1 for key in column.legends)
+    explorer.refresh()
+    assert frame(explorer, n=1) == opening
+
+
+def test_a_control_that_the_stage_names_sets_the_stage_again():
+    def stage(ax, title):
+        ax.set_title(title)
+        return adds(ax)
+
+    controls = {"title": widgets.Dropdown(options=["a", "b"]), "height": slider("h", 1, 0, 1, 1)}
+    assert Explorer("A line.", stage, controls).set(title="b").figure.axes[0].get_title() == "b"
+
+
+def test_the_explorers_load_no_table_reader():
+    code = "import sys; from helpers.explorers import sketchpad; sys.exit('pandas' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_the_confusion_matrix_has_truth_down_the_side(chips):
     model = fit(chips)
     explorer = threshold_explorer(model, chips).set(threshold=0.8)
@@ -142,6 +210,14 @@ def test_the_confusion_matrix_has_truth_down_the_side(chips):
         counts[1]
     )
     assert "no boundary" not in explorer.text and "no boundary" in explorer.set(threshold=0.99).text
+
+
+def test_a_model_meets_the_columns_by_name_in_any_order():
+    data = load_dataset("penguins")
+    swapped = Dataset(data.points[:, ::-1], data.labels, data.feature_names[::-1], data.class_names)
+    model = fit(data)
+    assert frame(threshold_explorer(model, swapped)) == frame(threshold_explorer(model, data))
+    assert plot_model(model, swapped, swapped).render() == plot_model(model, data, data).render()
 
 
 def test_the_threshold_works_on_any_number_of_features():

@@ -44,12 +44,28 @@ def test_a_drawing_from_the_first_release_opens_even_with_one_class(tmp_path):
     (tmp_path / "pay.csv").write_text("age,pay,label\n30,5000,1\n")
     pad = sketchpad()
     pad.file_name.value = str(tmp_path / "new.csv")
-    pad.files.label = "old.csv"
+    pad.files.value = tmp_path / "old.csv"
     pad.add(0, 0)
-    pad.files.label = "pay.csv"
+    pad.load(tmp_path / "pay.csv")
     assert "not a saved drawing" in pad.saved.value
     assert pad.dataset.points.tolist() == [[-1.12, 1.119], [0, 0]]
     assert list(pad.dataset.labels) == [1, 0]
+
+
+def test_after_a_restart_the_menu_lists_every_drawing_and_nothing_else(
+    chips, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    save_predictions(fit(chips), chips, [[0, 0]], "results/predictions.csv")
+    pad = sketchpad()
+    pad.add(0.1, 0.2)
+    pad.save()
+    pad.file_name.value = "island"
+    pad.save()
+    pad = sketchpad()
+    assert [path.name for _, path in pad.files.options[1:]] == ["island.csv", "drawn_points.csv"]
+    pad.files.label = "island.csv"
+    assert pad.dataset.points.tolist() == [[0.1, 0.2]]
 
 
 @pytest.mark.parametrize("suffix", ["csv", "png", "pdf", "svg"])

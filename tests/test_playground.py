@@ -16,7 +16,7 @@ from helpers.features import map_features
 from helpers.plots.style import GREEN, PURPLE
 from helpers.solvers import gradient_descent
 from helpers.validation import split
-from tests.pictures import curves, rises, tick_names
+from tests.pictures import curves, labelled, rises, texts_outside, tick_names
 
 
 def bars(explorer):
@@ -80,7 +80,8 @@ def paste(explorer, capsys, **names):
     exec("\n".join(body), names)
     theta = eval(last, names)
     assert set(names) - set(before) == {"__builtins__", "repeat_playground"}
-    printed = capsys.readouterr().out.splitlines()
+    *printed, J = capsys.readouterr().out.splitlines()
+    assert f" {J.removeprefix('J, with the penalty: ')}" in explorer.text.splitlines()[2]
     for line, score in zip(printed, explorer.text.splitlines()[:2], strict=True):
         assert line.endswith(f"({score.split(': ')[1].replace(' right', ')')}")
     assert theta == approx(bars(explorer))
@@ -91,6 +92,7 @@ def paste(explorer, capsys, **names):
     [
         {},
         {"solver": OPTIMUM, "lam": 0},
+        PRESETS["diverging"],
         {"dataset": "cancer", "progress": 40, "degree": 3},
         {"dataset": "moons", "points": 500, "noise": 2.25, "sample": 3},
     ],
@@ -148,9 +150,38 @@ def test_a_pinned_boundary_stays_while_the_next_moves():
     explorer.pin.value = True
     [pinned] = curves(explorer.set(degree=1).figure.axes[0], color=GREEN)
     assert pinned == approx(first)
+    assert "pinned" in [text.get_text() for text in explorer.figure.subfigs[0].legends[0].texts]
     assert not curves(explorer.set(dataset="moons").figure.axes[0], color=GREEN)
+    assert not explorer.pin.value
+    explorer.pin.value = True
+    assert labelled(explorer.figure.axes[0], "pinned")
     explorer.reset()
     assert not curves(explorer.figure.axes[0], color=GREEN)
+
+
+def test_in_the_overfit_preset_both_loss_curves_can_be_read():
+    ax = playground().set(**PRESETS["overfit"]).figure.axes[1]
+    for colour in (GREEN, PURPLE):
+        [curve] = curves(ax, color=colour, lw=2)
+        heights = (ax.transData - ax.transAxes).transform(curve)[:, 1]
+        assert heights.min() > 0.05 and np.ptp(heights) > 0.2
+
+
+@pytest.mark.parametrize("names", [("a", "b"), ("a very long name for a column " * 3,) * 2])
+def test_every_data_set_fits_the_layout_that_another_made(chips, names):
+    own = Dataset(chips.points * 3 + 4, chips.labels, names, ("no", "yes"))
+    explorer = playground(own)
+    opening = explorer.frame(explorer.position)
+    for name in BUILT_IN:
+        figure = explorer.set(dataset=name, points=10_000, steps=10).figure
+        plane, data = figure.axes[0], load_dataset(name)
+        assert (plane.get_xlabel(), plane.get_ylabel()) == data.feature_names
+        [legend] = figure.subfigs[0].legends
+        assert tuple(text.get_text() for text in legend.texts[:2]) == data.class_names
+        assert not texts_outside(figure) and legend.get_window_extent().y0 > plane.bbox.y1
+    explorer.reset()
+    explorer.refresh()
+    assert explorer.frame(explorer.position) == opening
 
 
 def test_defaults_suit_own_data_in_any_units_and_size():

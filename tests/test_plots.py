@@ -52,17 +52,31 @@ def test_the_boundary_of_bare_weights_under_any_feature_map(chips, features):
     assert expit(mapped(curve) @ theta) == approx(0.5, abs=0.002)
 
 
-def test_each_place_has_the_colour_of_its_probability_to_the_nearest_tenth():
+def test_each_place_has_the_colour_of_its_tenth_of_the_probabilities():
     data = load_dataset("penguins")
     model = fit(data, 2, 30)
     ax = plots.plot_model(model, data).figure.axes[0]
     for line in ax.lines:
         line.set_visible(False)
     tenths = 10 * model.probability(data.points)
-    clear = np.abs(tenths - tenths.round()) < 0.3
-    bands = tenths[clear].round().astype(int)
+    clear = np.abs(tenths % 1 - 0.5) < 0.3
+    bands = tenths[clear].astype(int)
     assert len(set(bands)) > 6
     assert colour_at(ax, data.points[clear]) == approx(BAND_COLOURS(bands, bytes=True), abs=2)
+
+
+@pytest.mark.parametrize("low, high", [(0.44, 0.46), (0.35, 0.49), (0.51, 0.62)])
+def test_with_no_boundary_the_plane_is_of_one_hue_and_nowhere_white(chips, low, high):
+    ends = np.log([low / (1 - low), high / (1 - high)])
+    ax = plots.plot_boundary(chips, [ends.mean(), np.ptp(ends) / 4, 0], 1).figure.axes[0]
+    for line in ax.lines:
+        line.set_visible(False)
+    red, _, blue, _ = colour_at(ax, chips.points).T
+    assert ((blue - red) * np.sign(0.5 - low) > 20).all()
+
+
+def test_a_model_with_no_opinion_leaves_the_plane_white(chips):
+    assert not plots.plot_boundary(chips, np.zeros(3), 1).figure.axes[0].collections[0].get_paths()
 
 
 def test_each_feature_is_along_the_axis_that_bears_its_name():
@@ -120,7 +134,7 @@ def test_each_tile_shows_the_term_in_its_title():
 
 def test_a_large_set_says_that_it_shows_a_sample():
     ax = plots.plot_points(Dataset(*synthetic.chips(50_000))).figure.axes[0]
-    assert ax.get_title() == "a sample of 1,000 of 50,000 rows"
+    assert "a sample of 1,000 of 50,000 rows" in ax.get_legend_handles_labels()[1]
     assert sum(len(line.get_xdata()) for line in ax.lines) == 1000
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 
+PIXELS_A_STOP = 3.5
 MENUS = (
     widgets.SelectionSlider,
     widgets.Dropdown,
@@ -72,9 +73,10 @@ def as_html(text: str) -> str:
     return f'<div style="line-height:1.4;font-size:15px;white-space:pre-line">{escape(text)}</div>'
 
 
-def named(name: str) -> dict[str, Any]:
-    """Sliders share a row, and one with a longer name gets more of it."""
-    layout = {"flex": f"1 1 {150 + 10 * len(name)}px", "margin": "2px 10px 2px 2px"}
+def named(name: str, stops: int = 30) -> dict[str, Any]:
+    """Sliders share a row while each has room for its name, its readout and a track to aim at."""
+    track = min(max(PIXELS_A_STOP * stops, 80), 200)
+    layout = {"flex": f"1 1 {8 * len(name) + track + 90}px", "margin": "2px 10px 2px 2px"}
     return {"description": name, "style": {"description_width": "initial"}, "layout": layout}
 
 
@@ -86,13 +88,13 @@ def log_stops(low: float, high: float) -> list[float]:
 
 def stepped_slider(name: str, stops: Iterable[float], value: float) -> widgets.SelectionSlider:
     options = [(f"{stop:g}", stop) for stop in sorted({*stops, value})]
-    return widgets.SelectionSlider(options=options, value=value, **named(name))
+    return widgets.SelectionSlider(options=options, value=value, **named(name, len(options)))
 
 
 def slider(name: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
     places = len(f"{step:.4f}".rstrip("0").split(".")[1])
     limits = {"min": low, "max": high, "step": step, "readout_format": f".{places}f"}
-    return widgets.FloatSlider(value, **limits, **named(name))
+    return widgets.FloatSlider(value, **limits, **named(name, round((high - low) / step) + 1))
 
 
 def menu(name: str, options: Iterable[Any], value: Any) -> widgets.Dropdown:

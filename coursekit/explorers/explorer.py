@@ -1,13 +1,14 @@
 """The one mechanism behind every slider. docs/explorers.md explains it, with an example."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from threading import RLock
 from typing import Any, Self
 
 import ipywidgets as widgets
 from IPython.display import display
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from threadpoolctl import ThreadpoolController
 
@@ -23,6 +24,13 @@ Draw = Callable[..., Caption]
 INCHES_BY_COLUMNS = {1: (6.4, 3.9), 2: (9.4, 3.9)}
 _DRAWING = RLock()  # Jupyter may answer a widget on a thread of its own
 _BLAS = ThreadpoolController()
+
+
+def _panels(figure: Figure, rows: tuple[int, ...]) -> Iterator[Axes]:
+    columns = figure.subfigures(1, len(rows), squeeze=False, wspace=0)[0]
+    for column, count in zip(columns, rows, strict=True):
+        for number in range(count):
+            yield label_axes(column.add_subplot(count, 1, number + 1), "", "")
 
 
 class Explorer(Live):
@@ -99,36 +107,42 @@ class Explorer(Live):
 
     def set_stage(self, figure: Figure, values: dict[str, Any]) -> Callable[..., Caption]:
         """Set up the panels on `figure`. Returns the function that draws any `values`."""
-        columns = figure.subfigures(1, len(self.rows), squeeze=False, wspace=0)[0]
-        panels = (
-            label_axes(column.add_subplot(rows, 1, number + 1), "", "")
-            for column, rows in zip(columns, self.rows, strict=True)
-            for number in range(rows)
-        )
-        draw = self.stage(*(values[n] if n in values else next(panels) for n in self.parameters))
-        return lambda values: draw(**{n: v for n, v in values.items() if n not in self.parameters})
+        panels = _panels(figure, self.rows)
+        arguments = [values[name] if name in values else next(panels) for name in self.parameters]
+        draw = self.stage(*arguments)
+        moving = [name for name in values if name not in self.parameters]
+        return lambda values: draw(**{name: values[name] for name in moving})
 
     def paint(self, position: Position) -> Caption:
+        """Bring the figure to a position."""
         values = self.values_at(position)
         scenery = {name: values[name] for name in self.parameters if name in values}
         # At these sizes a second BLAS thread only takes a core away from the browser.
         with _DRAWING, _BLAS.limit(limits=1):
             if scenery != self._scenery:
-                self._scenery = None
-                self._picture = Picture(self.alt, INCHES_BY_COLUMNS.get(len(self.rows), (11, 3.9)))
-                self._picture.figure.set_dpi(72)  # SVG is measured in points
-                self._draw = self.set_stage(self._picture.figure, values)
-                self._sheet = Sheet(self._picture.figure)
-                self._draw(self.opening)
-                self._sheet.settle()
-                self._scenery = scenery
+                self._start_afresh(values)
+            self._scenery = None  # a fault may leave the figure in any state
             self._sheet.wipe()
-            return self._draw(values)
+            caption = self._draw(values)
+            self._sheet.finish()
+            self._scenery = scenery
+            return caption
+
+    def _start_afresh(self, values: dict[str, Any]) -> None:
+        """Set the stage on a new figure, and lay that out for the opening picture."""
+        self._scenery = None
+        self._picture = Picture(self.alt, INCHES_BY_COLUMNS.get(len(self.rows), (11, 3.9)))
+        self._picture.figure.set_dpi(72)  # SVG is measured in points
+        self._draw = self.set_stage(self._picture.figure, values)
+        self._sheet = Sheet(self._picture.figure)
+        self._draw(self.opening)
+        self._sheet.settle()
 
     def _frame(self, position: Position) -> Frame:
         try:
             with _DRAWING:
-                caption, panels = self.paint(position), list(self._sheet.panels())
+                caption = self.paint(position)
+                panels = list(self._sheet.panels())
         except Exception as error:  # a widget's callback would otherwise fail in silence
             caption, panels = f"This position cannot be drawn. {error}", []
         scores, text = caption if isinstance(caption, tuple) else ({}, caption or "")
@@ -136,8 +150,8 @@ class Explorer(Live):
             "position": position,
             "panels": [{"box": box, "layers": [one.name for one in ones]} for box, ones in panels],
             "svg": {name: svg for _, layers in panels for name, svg in layers},
-            "scores": scores,
-            "caption": text,
+            "scores": {str(name): str(score) for name, score in scores.items()},
+            "caption": str(text),
         }
 
     def _ipython_display_(self) -> None:

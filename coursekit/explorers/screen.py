@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +20,12 @@ Frame = dict[str, Any]
 
 SLOW_FRAME_SECONDS = 0.3  # past this, looking ahead would hold up the next move
 CLOCK_TICK = 0.016  # Windows measures work no more finely than this
-VIEWER, LINK, STYLE = (
+VIEWER, LINK, KEEPER, STYLE = (
     Path(__file__).with_name(name).read_text("utf-8")
-    for name in ("viewer.js", "link.js", "live.css")
+    for name in ("viewer.js", "link.js", "live.js", "live.css")
 )
-NOTE = "To use the controls, run this cell: choose Run ▸ Run All Cells."
+HELD_WIDGETS = "layout", "style", "keeper"  # what a widget may hold, besides its children
+NOTE = "To use the controls, choose Run ▸ Run All Cells."
 
 
 def pause(taken: float, worked: float) -> float:
@@ -90,14 +91,23 @@ class Screen(AnyWidget):
         self.__dict__.pop("frame", None)
 
 
+class Keeper(AnyWidget):
+    """Runs live.js for a box of controls. It is never shown."""
+
+    _esm = traitlets.Unicode(KEEPER).tag(sync=True)
+    box = traitlets.Unicode().tag(sync=True)
+
+
 class Live(widgets.VBox):  # type: ignore[misc]
-    """Controls that give way to a plain instruction whenever their kernel is gone."""
+    """Controls that keep their own keys, and give way to an instruction if their kernel goes."""
 
     children: Any
 
     def __init__(self, children: Sequence[widgets.Widget]) -> None:
         super().__init__(children)
         self.add_class("live-controls")
+        self.add_class(f"live-{self.model_id}")
+        self.keeper = Keeper(box=self.model_id)
 
     def _ipython_display_(self) -> None:
         # In one output Jupyter would prefer even a dead widget, so live.css chooses between two.
@@ -110,7 +120,7 @@ class Live(widgets.VBox):  # type: ignore[misc]
         found = [self, *getattr(self, "controls", {}).values()]
         for part in found:
             found += getattr(part, "children", [])
-            found += [getattr(part, name) for name in ("layout", "style") if hasattr(part, name)]
+            found += [getattr(part, name) for name in HELD_WIDGETS if hasattr(part, name)]
         return set(found)
 
 
@@ -120,10 +130,19 @@ _made_by_cell: dict[str, tuple[str, list[Live]]] = {}
 def close_on_rerun(made: Live) -> None:
     """Close what the running cell made in its last run, which ipywidgets would keep for ever."""
     request = getattr(get_ipython(), "parent_header", {})
-    if cell := request.get("metadata", {}).get("cellId"):
-        run, (last_run, earlier) = request["header"]["msg_id"], _made_by_cell.get(cell, ("", []))
-        _made_by_cell[cell] = run, [*earlier, made] if run == last_run else [made]
-        in_use = {p for _, ones in _made_by_cell.values() for one in ones for p in one.parts()}
-        for part in {part for one in earlier for part in one.parts()} - in_use:
-            part.close()
+    cell = request.get("metadata", {}).get("cellId")
+    if not cell:
+        return
+    run = request["header"]["msg_id"]
+    last_run, earlier = _made_by_cell.get(cell, ("", []))
+    _made_by_cell[cell] = run, [*earlier, made] if run == last_run else [made]
+    in_use = _parts_of(one for _, ones in _made_by_cell.values() for one in ones)
+    unused = _parts_of(earlier) - in_use
+    for part in unused:
+        part.close()
+    if unused:
         gc.collect()  # a figure is full of cycles, and holds megabytes of pixels
+
+
+def _parts_of(boxes: Iterable[Live]) -> set[widgets.Widget]:
+    return {part for box in boxes for part in box.parts()}

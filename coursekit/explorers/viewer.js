@@ -6,8 +6,9 @@ const FAR = 16; // and then ask this far each way
 const MOST_FRAMES = 300;
 const MOST_LAYERS = 1500;
 const PIXELS_A_TURN = 600;
+const PATIENCE = 2000; // milliseconds, after which an answer is taken for lost
 const LOOK = `
-  :host { display: block; }
+  :host { display: block; position: relative; }
   .picture { display: flex; flex-wrap: wrap; background: white; border-radius: 4px; }
   .panel { flex: 1 1 300px; position: relative; contain: strict; }
   .picture:has(> :only-child) { max-width: max(640px, 68%); }
@@ -17,7 +18,11 @@ const LOOK = `
   .scores { display: flex; flex-wrap: wrap; gap: 0 2em; font-variant-numeric: tabular-nums; }
   .scores b { font-size: 1.1em; }
   .caption { white-space: pre-line; min-height: 2.7em; }
-  [aria-busy="true"] { opacity: 0.35; transition: opacity 0s 0.2s; }`;
+  .turns > :first-child { cursor: grab; touch-action: pan-y; }
+  [aria-busy="true"] { opacity: 0.35; transition: opacity 0s 0.2s; }
+  .late { position: absolute; inset: 40% 10% auto; padding: 8px; text-align: center; visibility: hidden;
+    background: white; color: #222; border: 1px solid; font-size: 16px; }
+  [aria-busy="true"] + .late:not(:empty) { visibility: visible; transition: visibility 0s 4s; }`;
 
 function remember(store, key, value, most) {
   store.delete(key);
@@ -36,15 +41,43 @@ function group(layer, innerHTML) {
   return Object.assign(document.createElementNS("http://www.w3.org/2000/svg", "g"), { layer, innerHTML });
 }
 
+// Layers that are on show already stay where they are.
+function paintPanel(element, { box, layers }, sources) {
+  const svg = element.firstChild;
+  if (svg.getAttribute("viewBox") !== `${box}`) {
+    svg.setAttribute("viewBox", box);
+    element.style.aspectRatio = box[2] / box[3];
+  }
+  const wanted = new Set(layers);
+  for (const old of [...svg.children]) if (!wanted.has(old.layer)) old.remove();
+  let next = svg.firstChild;
+  for (const layer of wanted) {
+    if (next?.layer === layer) next = next.nextSibling;
+    else svg.insertBefore(group(layer, sources.get(layer)), next);
+  }
+  while (svg.children.length > wanted.size) svg.lastChild.remove();
+}
+
+function paintScores(element, scores) {
+  const cells = slots(element, scores.length, "<div><span></span> <b></b></div>");
+  for (const [n, [name, value]] of scores.entries()) {
+    cells[n].firstChild.textContent = name;
+    cells[n].lastChild.textContent = value;
+  }
+}
+
 // biome-ignore lint/correctness/noUnusedVariables: the script that is joined to this one uses it
 class Viewer {
   // `counts` holds each control's number of stops. `request(positions, layerNames)` must answer
   // through `add`, in order, and may leave those layers out. A request replaces the one before.
-  constructor(host, { alt, counts, request }) {
+  // `late` says what to do when a frame is long overdue.
+  constructor(host, { alt, counts, request, late = "" }) {
     Object.assign(this, { counts, request, frames: new Map(), layers: new Map(), asked: new Set() });
     this.root = host.attachShadow({ mode: "open" }); // keeps ids and styles apart from the page's
     this.root.innerHTML = `<style>${LOOK}</style><div class="all"><div class="picture" role="img"></div>
-      <div class="words" role="status"><div class="scores"></div><div class="caption"></div></div></div>`;
+      <div class="words" role="status"><div class="scores"></div><div class="caption"></div></div></div>
+      <div class="late"></div>`;
+    this.root.querySelector(".late").textContent = late;
     for (const part of ["all", "picture", "scores", "caption"]) {
       this[part] = this.root.querySelector(`.${part}`);
     }
@@ -106,16 +139,23 @@ class Viewer {
     cancelAnimationFrame(this.playing);
   }
 
+  close() {
+    this.pause();
+    clearTimeout(this.retry);
+  }
+
   // Let a sideways drag on the first panel move a control round and round.
   turnBy(control, move) {
-    const panel = this.picture.firstChild;
-    Object.assign(panel.style, { cursor: "grab", touchAction: "pan-y" });
-    panel.onpointerenter = () => this.show(this.position, control);
-    panel.onpointerdown = (down) => {
+    const { picture } = this; // its panels come and go
+    const onFirstPanel = ({ target }) => picture.firstChild?.contains(target);
+    picture.classList.add("turns");
+    picture.onpointerover = (event) => onFirstPanel(event) && this.show(this.position, control);
+    picture.onlostpointercapture = () => (picture.onpointermove = null);
+    picture.onpointerdown = (down) => {
+      if (!onFirstPanel(down)) return;
       const [start, count] = [this.position[control], this.counts[control]];
-      panel.setPointerCapture(down.pointerId);
-      panel.onlostpointercapture = () => (panel.onpointermove = null);
-      panel.onpointermove = ({ x }) => {
+      picture.setPointerCapture(down.pointerId);
+      picture.onpointermove = ({ x }) => {
         const stop = start + Math.round(((x - down.x) * count) / PIXELS_A_TURN);
         move(((stop % count) + count) % count);
       };
@@ -141,14 +181,19 @@ class Viewer {
     if (!this.position) return;
     const key = `${this.position}`;
     const urgent = !this.frames.has(key);
-    // One wait at a time, so that no backlog builds. An answer can be lost, so not for ever.
-    if (urgent && this.awaited && performance.now() - this.askedAt < 2000) return;
+    if (urgent && this.awaited) return; // one wait at a time, so that no backlog builds
     if (!urgent && this.#missing(NEAR).every((position) => this.asked.has(`${position}`))) return;
     const wanted = this.#missing(FAR);
     this.asked = new Set(wanted.map(String));
     this.awaited = urgent ? key : null;
-    this.askedAt = performance.now();
+    clearTimeout(this.retry);
+    if (urgent) this.retry = setTimeout(() => this.#askAgain(), PATIENCE);
     this.request(wanted, [...(this.frames.get(this.shown)?.svg.keys() ?? [])]);
+  }
+
+  #askAgain() {
+    this.awaited = null;
+    if (this.waiting) this.#ask();
   }
 
   #paint(key) {
@@ -157,27 +202,8 @@ class Viewer {
       this.shown = key;
       remember(this.frames, key, frame, MOST_FRAMES);
       const panels = slots(this.picture, frame.panels.length, `<div class="panel"><svg></svg></div>`);
-      frame.panels.forEach(({ box, layers }, n) => {
-        const svg = panels[n].firstChild;
-        if (svg.getAttribute("viewBox") !== `${box}`) {
-          svg.setAttribute("viewBox", box);
-          panels[n].style.aspectRatio = box[2] / box[3];
-        }
-        const wanted = new Set(layers);
-        for (const old of [...svg.children]) if (!wanted.has(old.layer)) old.remove();
-        let next = svg.firstChild;
-        for (const layer of wanted) {
-          if (next?.layer === layer) next = next.nextSibling;
-          else svg.insertBefore(group(layer, frame.svg.get(layer)), next);
-        }
-        while (svg.children.length > wanted.size) svg.lastChild.remove();
-      });
-      const scores = Object.entries(frame.scores);
-      const cells = slots(this.scores, scores.length, "<div><span></span> <b></b></div>");
-      scores.forEach(([name, value], n) => {
-        cells[n].firstChild.textContent = name;
-        cells[n].lastChild.textContent = value;
-      });
+      for (const [n, panel] of frame.panels.entries()) paintPanel(panels[n], panel, frame.svg);
+      paintScores(this.scores, Object.entries(frame.scores));
       this.caption.textContent = frame.caption;
       this.all.dataset.position = key;
     }

@@ -4,6 +4,7 @@ from coursekit.explorers.controls import slider, stepped_slider, switch
 from coursekit.explorers.explorer import Explorer
 from helpers.explorers.controls import degree_slider, lam_slider, rate_slider
 from helpers.explorers.descent import descent_explorer, step_explorer, training_explorer
+from helpers.explorers.drawing import sketchpad
 from helpers.explorers.full_playground import playground
 from helpers.explorers.losses import confidence_explorer, penalty_explorer, validation_explorer
 from helpers.explorers.shapes import (
@@ -28,6 +29,7 @@ __all__ = [
     "penalty_explorer",
     "playground",
     "rate_slider",
+    "sketchpad",
     "slider",
     "step_explorer",
     "stepped_slider",

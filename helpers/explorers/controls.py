@@ -16,7 +16,7 @@ def rate_slider(value: float, low: float = 1e-3, high: float = 100) -> widgets.S
 
 
 def degree_slider(value: int = 2) -> widgets.IntSlider:
-    return widgets.IntSlider(as_degree(value), 1, MAX_DEGREE, **named("degree"))
+    return widgets.IntSlider(as_degree(value), 1, MAX_DEGREE, **named("degree", MAX_DEGREE))
 
 
 def scrubber(value: float = 100) -> widgets.FloatSlider:

@@ -1,6 +1,9 @@
 """Explorers of gradient descent: lessons 05, 06 and 07."""
 
+from typing import Any
+
 import numpy as np
+from contourpy import contour_generator
 from matplotlib.axes import Axes
 
 from coursekit.explorers.controls import switch
@@ -10,12 +13,15 @@ from helpers.datasets import Dataset
 from helpers.evaluation import evaluate_scores
 from helpers.explorers.controls import rate_slider, scrubber, step_at
 from helpers.features import map_features
+from helpers.inputs import Vector
 from helpers.model import gradient, loss, losses
 from helpers.plots.panels import LossPanel, mark
-from helpers.plots.plane import Plane, surface
+from helpers.plots.plane import Plane, pointwise, surface
 from helpers.plots.style import GREEN, GREY, INK
 from helpers.solvers import gradient_descent, newton, safe_learning_rate
 from helpers.solvers.verdicts import Run, format_loss
+
+PEN_UP = [np.nan, np.nan]  # breaks a line
 
 
 def step_explorer(data: Dataset, degree: int = 2, lam: float = 0.1) -> Explorer:
@@ -49,30 +55,46 @@ def step_explorer(data: Dataset, degree: int = 2, lam: float = 0.1) -> Explorer:
     return Explorer(alt, stage, {"learning_rate": rate_slider(1, low=0.1, high=30)})
 
 
+class Valley:
+    """The loss of a model with one feature, over the plane of its two weights."""
+
+    def __init__(self, feature: Vector, y: Vector, lam: float) -> None:
+        self.X = np.column_stack([np.ones(len(y)), feature])
+        self.optimum, self.safe_rate = newton(self.X, y, lam), safe_learning_rate(self.X, lam)
+        reach = 1.1 * np.abs(self.optimum.theta).max()
+        self.xs, self.ys = np.linspace(-reach, reach, 50) + self.optimum.theta[:, None] / 2
+        heights = pointwise(lambda thetas: losses(thetas, self.X, y, lam))(self.xs, self.ys)
+        contours = contour_generator(self.xs, self.ys, heights, line_type="Separate")
+        levels = self.optimum.losses[-1] + np.geomspace(0.004, 4, 12)
+        pieces: list[Any] = [piece for level in levels for piece in contours.lines(level)]
+        self.rings = np.vstack([np.vstack([piece, PEN_UP]) for piece in pieces])
+
+    def show(self, ax: Axes) -> None:
+        ax.set(xlim=self.xs[[0, -1]], ylim=self.ys[[0, -1]])
+        ax.plot(*self.rings.T, color="#aaa", lw=0.9, zorder=1)
+        star: Any = {"ms": 15, "mfc": "white", "mec": INK, "zorder": 3}
+        ax.plot(*self.optimum.theta, "*", label="lowest point", **star)
+
+
 def descent_explorer(data: Dataset, lam: float = 1.0, steps: int = 100) -> Explorer:
     """Descent on a model with two weights, z = θ₀ + θ₁r², whose whole loss can be drawn."""
     y = data.labels.astype(float)
     squared = ((data.points - data.points.mean(axis=0)) ** 2).sum(axis=1)
+    standardised = (squared - squared.mean()) / squared.std()
+    valleys = {False: Valley(squared, y, lam), True: Valley(standardised, y, lam)}
 
-    def stage(left: Axes, right: Axes, standardise: bool) -> Draw:
-        column = (squared - squared.mean()) / squared.std() if standardise else squared
-        X = np.column_stack([np.ones(len(y)), column])
-        optimum, safe = newton(X, y, lam), safe_learning_rate(X, lam)
-        reach = 1.1 * np.abs(optimum.theta).max()
-        grid = np.meshgrid(*np.linspace(-reach, reach, 50) + optimum.theta[:, None] / 2)
-        heights = losses(np.dstack(grid).reshape(-1, 2), X, y, lam).reshape(50, 50)
-        levels = optimum.losses[-1] + np.geomspace(0.004, 4, 12)
-        label_axes(left, "θ₀", "θ₁").contour(*grid, heights, levels, colors="#aaa", linewidths=0.9)
-        left.set(autoscale_on=False, box_aspect=1)
+    def stage(left: Axes, right: Axes) -> Draw:
+        label_axes(left, "θ₀", "θ₁").set_box_aspect(1)
         left.plot(0, 0, "s", color=INK, label="start")
-        left.plot(*optimum.theta, "*", ms=15, mfc="white", mec=INK, zorder=3, label="lowest point")
-        curve = LossPanel(right, optimum.losses[-1])
+        curve = LossPanel(right, min(valley.optimum.losses[-1] for valley in valleys.values()))
 
-        def draw(learning_rate: float) -> str:
-            run = gradient_descent(X, y, lam, learning_rate, steps, optimum=optimum)
+        def draw(learning_rate: float, standardise: bool) -> str:
+            valley = valleys[standardise]
+            run = gradient_descent(valley.X, y, lam, learning_rate, steps, optimum=valley.optimum)
+            valley.show(left)
             left.plot(*run.thetas.T, color=GREEN, lw=1.3, marker="o", ms=3.5, label="path")
             curve.show(run, run.steps)
-            return f"{run.verdict}\nAny learning rate below {safe:.2g} is safe here."
+            return f"{run.verdict}\nAny learning rate below {valley.safe_rate:.2g} is safe here."
 
         return draw
 
@@ -101,6 +123,7 @@ def training_explorer(data: Dataset, run: Run, degree: int) -> Explorer:
         return draw
 
     alt = "The boundary at one step of training, beside that step on the loss curve."
-    explorer = Explorer(alt, stage, {"progress": (progress := scrubber(10))})
+    progress = scrubber(10)
+    explorer = Explorer(alt, stage, {"progress": progress})
     explorer.children[0].children = [explorer.play_button("progress"), progress]
     return explorer

@@ -21,7 +21,23 @@ from helpers.saving import save_points
 Marks = tuple[tuple[float, float, int], ...]
 
 ROOM = Dataset([[-1.02, -1.02], [1.02, 1.02]], [0, 1])
+HEADER = ",".join([*ROOM.feature_names, "label"])
+USUAL_FILE = Path("results/drawn_points.csv")
 UNSAVED = "There are unsaved points."
+
+
+def saved_drawings(folder: Path) -> list[Path]:
+    """Those in `folder`, in the usual one, and beside the notebook, where a bare name is saved."""
+    files = {file for one in (folder, USUAL_FILE.parent, Path()) for file in one.glob("*.csv")}
+    return sorted(filter(_is_drawing, files))
+
+
+def _is_drawing(path: Path) -> bool:
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            return file.readline(100).strip() == HEADER
+    except OSError:
+        return False
 
 
 class Sketchpad(Explorer):
@@ -35,7 +51,7 @@ class Sketchpad(Explorer):
         self.screen.on_click = self._click_at
         self.pen = widgets.ToggleButtons(options=[("▲ class 0", 0), ("● class 1", 1)])
         self.pen.style.button_width = "110px"
-        self.file_name = widgets.Text("results/drawn_points.csv", layout={"width": "230px"})
+        self.file_name = widgets.Text(USUAL_FILE.as_posix(), layout={"width": "230px"})
         self.files, self.saved = menu("open", [], None), widgets.HTML()
         self.files.observe(lambda change: self.load(change.new) if change.new else None, "value")
         tools = row(self.pen, button("Undo", self.undo), button("Clear", self.clear))
@@ -103,8 +119,8 @@ class Sketchpad(Explorer):
         marks = self.history[-1]
         state = f"Saved as {self.on_disk[marks]}." if marks in self.on_disk else UNSAVED
         self.saved.value = as_html(news or (state if marks else ""))
-        files = sorted(Path(self.file_name.value).expanduser().parent.glob("*.csv"))
-        self.files.options = [("a saved drawing…", ""), *((file.name, file) for file in files)]
+        files = saved_drawings(Path(self.file_name.value).expanduser().parent)
+        self.files.options = [("a saved drawing…", ""), *((str(file), file) for file in files)]
         self.files.index = 0
 
     def _stage(self, left: Axes, right: Axes) -> Draw:

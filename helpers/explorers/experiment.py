@@ -26,14 +26,18 @@ def sampling(name: str, points: int, noise: float, sample: int) -> dict[str, Any
     return {"seed": seed, "noise": noise} | ({"rows": points} if points else {})
 
 
+def needs_scaling(points: Matrix) -> bool:
+    """Powers behave only when the features roughly fill −1 to 1."""
+    return bool(np.abs(points).max() > 1.5 or points.std(axis=0).min() < 0.2)
+
+
 class Experiment:
     """A data set, split once. It remembers its last results, so a slider redoes only its own."""
 
     def __init__(self, dataset: Dataset, standardise: bool | str) -> None:
         self.train, self.held_out = split(dataset)
-        if standardise == IF_NEEDED:  # powers behave only when features roughly fill −1 to 1
-            points = dataset.points
-            standardise = bool(np.abs(points).max() > 1.5 or points.std(axis=0).min() < 0.2)
+        if standardise == IF_NEEDED:
+            standardise = needs_scaling(dataset.points)
         self.scaling: Scaling = learn_scaling(self.train.points) if standardise else NO_SCALING
         self.design = lru_cache(1)(self._design)
         self.optimum = lru_cache(1)(self._optimum)
@@ -54,7 +58,8 @@ class Experiment:
         self, solver: str, degree: int, lam: float, rate: float, steps: int
     ) -> tuple[Run, Vector]:
         """The run, and the held-out loss at each of its steps."""
-        (X, X_held), run = self.design(degree), self.optimum(degree, lam, solver == OPTIMUM)
+        X, X_held = self.design(degree)
+        run = self.optimum(degree, lam, solver == OPTIMUM)
         if solver == DESCENT:
             y = self.train.labels.astype(float)
             run = gradient_descent(X, y, lam, rate, steps, optimum=run)
@@ -68,32 +73,45 @@ CODE = """def repeat_playground({parameter}):
     scaling = features.{scaling}
     X = features.map_features(scaling(train.points), {degree})
     X_held = features.map_features(scaling(held_out.points), {degree})
-    theta = solvers.{solver}.thetas[{step}]
+    run = solvers.{solver}
+    theta = run.thetas[{step}]
     print("training:", evaluation.evaluate_scores(X @ theta, train.labels))
     print("held out:", evaluation.evaluate_scores(X_held @ theta, held_out.labels))
+    print("J, with the penalty:", solvers.verdicts.format_loss(run.losses[{step}]))
     return theta
 
 
 repeat_playground({argument})"""
+SOLVER_CODE = {
+    OPTIMUM: "newton(X, train.labels, lam={lam!r})",
+    DESCENT: "gradient_descent(X, train.labels, {lam!r}, {learning_rate!r}, steps={steps})",
+}
 
 
 def code_for(values: dict[str, Any], dataset: Dataset, scaled: bool, step: int) -> str:
     """A function that prints the scores on show and returns θ, and changes no other name."""
-    name, argument = values["dataset"], ""
+    source = _built_in_source(values)
+    return CODE.format(
+        source=source or "data",
+        parameter="" if source else "data",
+        argument="" if source else _name_in_notebook(dataset),
+        scaling="learn_scaling(train.points)" if scaled else "NO_SCALING",
+        degree=values["degree"],
+        solver=SOLVER_CODE[values["solver"]].format(**values),
+        step=step,
+    )
+
+
+def _built_in_source(values: dict[str, Any]) -> str | None:
+    name = values["dataset"]
     if options := sampling(name, values["points"], values["noise"], values["sample"]):
         given = ", ".join(f"{key}={value:g}" for key, value in options.items())
-        source = f"datasets.Dataset(*synthetic.{name}({given}))"
-    elif name in BUILT_IN:
-        source = f'datasets.load_dataset("{name}")'
-    else:  # whatever the notebook calls it
-        known = list(vars(sys.modules["__main__"]).items())
-        names = [key for key, value in known if value is dataset and not key.startswith("_")]
-        source, argument = "data", names[0] if names else "PUT_YOUR_DATA_HERE"
-    solver = "newton(X, train.labels, lam={lam!r})"
-    if values["solver"] == DESCENT:
-        solver = "gradient_descent(X, train.labels, {lam!r}, {learning_rate!r}, steps={steps})"
-    scaling = "learn_scaling(train.points)" if scaled else "NO_SCALING"
-    parts = {"source": source, "scaling": scaling, "solver": solver.format(**values), "step": step}
-    return CODE.format(
-        degree=values["degree"], parameter=argument and "data", argument=argument, **parts
-    )
+        return f"datasets.Dataset(*synthetic.{name}({given}))"
+    return f'datasets.load_dataset("{name}")' if name in BUILT_IN else None
+
+
+def _name_in_notebook(dataset: Dataset) -> str:
+    for name, value in list(vars(sys.modules["__main__"]).items()):
+        if value is dataset and not name.startswith("_"):
+            return name
+    return "PUT_YOUR_DATA_HERE"

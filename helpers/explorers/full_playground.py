@@ -1,5 +1,7 @@
 """The playground: every setting of the course on one screen."""
 
+from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -15,13 +17,18 @@ from helpers.evaluation import evaluate_scores
 from helpers.explorers import controls
 from helpers.explorers.experiment import DESCENT, IF_NEEDED, OPTIMUM, Experiment, code_for, sampling
 from helpers.features import NO_SCALING
+from helpers.inputs import Vector
 from helpers.plots.panels import LossPanel, WeightsPanel
 from helpers.plots.plane import Plane, Surface, need_two_features, surface
 from helpers.plots.style import GREEN, PURPLE
-from helpers.solvers.verdicts import format_loss
+from helpers.solvers.verdicts import Run, format_loss
 
 STEPS = [10, 20, 30, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000, 1500, 2000]
 POINTS = [("usual", 0), *((f"{count:,}", count) for count in (50, 100, 200, 500, 1000, 10_000))]
+SCALINGS = [(IF_NEEDED, IF_NEEDED), ("yes", True), ("no", False)]
+DATA_CONTROLS = "dataset", "standardise", "points", "noise", "sample"
+RUN_CONTROLS = "solver", "degree", "lam", "learning_rate", "steps"
+NO_RATE = "\nThese steps are Newton's method, which has no learning rate."
 MOST_ROWS_FOR_DESCENT = 20_000  # beyond this, descent cannot keep up with a slider
 DEFAULTS: dict[str, Any] = {
     **{"lam": 0.1, "learning_rate": 1, "degree": 2, "progress": 100, "dataset": "chips"},
@@ -38,8 +45,73 @@ PRESETS = {
 }
 
 
+@dataclass
+class Moment:
+    """One step of one run."""
+
+    experiment: Experiment
+    degree: int
+    run: Run
+    held_out_losses: Vector
+    step: int
+
+    @property
+    def theta(self) -> Vector:
+        return self.run.thetas[self.step]
+
+    def surface_of(self, theta: Vector) -> Surface:
+        return surface(theta, self.degree, self.experiment.scaling)
+
+    @property
+    def scores(self) -> dict[str, str]:
+        X, X_held = self.experiment.design(self.degree)
+        results = {
+            "Training": evaluate_scores(X @ self.theta, self.experiment.train.labels),
+            "Held out": evaluate_scores(X_held @ self.theta, self.experiment.held_out.labels),
+        }
+        return {
+            name: f"{result.accuracy:.1%} right, cross-entropy {format_loss(result.loss)}"
+            for name, result in results.items()
+        }
+
+    @property
+    def summary(self) -> str:
+        if self.step == self.run.steps:
+            return self.run.verdict
+        J = format_loss(self.run.losses[self.step])
+        return f"Step {self.step:,} of {self.run.steps:,}: J is {J}."
+
+
+class Panels:
+    """The playground's three panels."""
+
+    def __init__(self, left: Axes, top: Axes, bottom: Axes, experiment: Experiment) -> None:
+        self.plane = Plane(left, experiment.train, experiment.held_out)
+        self.curve, self.weights = LossPanel(top, 0), WeightsPanel(bottom, np.ones(1))
+        top.plot([], [], color=PURPLE, lw=2, label="held out")
+        self.experiment: Experiment | None = None
+
+    def change_data(self, experiment: Experiment, usual: Run) -> None:
+        """`usual` is the run that the axes are to suit."""
+        self.plane.change_data(experiment.train, experiment.held_out)
+        self.curve.set_home(usual.losses[-1])
+        self.weights.set_home(usual.theta)
+        self.experiment = experiment
+
+    def show(self, moment: Moment, pinned: Surface | None) -> None:
+        optimum = moment.run.optimum or moment.run
+        target = optimum.theta if optimum.converged else None
+        self.plane.show(moment.surface_of(moment.theta))
+        if target is not None:
+            self.plane.add_curve(moment.surface_of(target))
+        if pinned:
+            self.plane.add_curve(pinned, color=GREEN, ls="-", lw=4, zorder=2, label="pinned")
+        self.curve.show(moment.run, moment.step, moment.held_out_losses)
+        self.weights.show(moment.theta, optimum=target)
+
+
 class Playground(Explorer):
-    large_parts = (*Explorer.large_parts, "datasets")
+    large_parts = (*Explorer.large_parts, "datasets", "_experiment")
 
     def __init__(self, dataset: Dataset, lam: float, learning_rate: float, degree: int) -> None:
         need_two_features(dataset)
@@ -47,8 +119,8 @@ class Playground(Explorer):
         name = next((n for n, known in self.datasets.items() if _same(known, dataset)), "your data")
         self.datasets[name] = dataset
         self.pinned: dict[str, Surface] = {}  # by data set
+        self._experiment = lru_cache(1)(self._new_experiment)
         solver = OPTIMUM if len(dataset) > MOST_ROWS_FOR_DESCENT else DESCENT
-        scalings = [(IF_NEEDED, IF_NEEDED), ("yes", True), ("no", False)]
         made = {
             "lam": controls.lam_slider(lam),
             "learning_rate": controls.rate_slider(learning_rate),
@@ -56,7 +128,7 @@ class Playground(Explorer):
             "progress": controls.scrubber(),
             "dataset": menu("data set", self.datasets, name),
             "solver": menu("show", [DESCENT, OPTIMUM], solver),
-            "standardise": menu("standardise", scalings, IF_NEEDED),
+            "standardise": menu("standardise", SCALINGS, IF_NEEDED),
             "steps": stepped_slider("steps", STEPS, 400),
             "points": menu("points", POINTS, 0),
             "noise": slider("noise", 1, 0, synthetic.MAX_NOISE, 0.25),
@@ -65,36 +137,57 @@ class Playground(Explorer):
         alt = "The playground: a boundary over the points, its loss curves, and its weights."
         super().__init__(alt, self._stage, made, rows=(1, 2))
         self.presets = dict(PRESETS)
+        self._add_tools()
+        self._lay_out()
+        for control in made.values():
+            control.observe(self._keep_in_step, "value")
+        self._keep_in_step()
+
+    def _add_tools(self) -> None:
         self.preset = menu("preset (chips)", PRESETS, None)
         self.preset.observe(lambda change: change.new and self.set(**PRESETS[change.new]), "value")
         self.pin = widgets.ToggleButton(description="Pin this boundary", layout={"width": "auto"})
         self.pin.observe(self._pin, "value")
-        self.fresh = button("Fresh sample", lambda: self.set(sample=made["sample"].value % 999 + 1))
-        self.listing, parts = widgets.HTML(), list(made.values())
-        folded = [row(*parts[4:8]), row(*parts[8:10], self.fresh, self.pin), self.listing]
+        self.fresh = button("Fresh sample", self._next_sample)
+        self.listing = widgets.HTML()
+
+    def _lay_out(self) -> None:
+        def named(*names: str) -> list[widgets.Widget]:
+            return [self.controls[name] for name in names]
+
+        folded = [
+            row(*named("dataset", "solver", "standardise", "steps")),
+            row(*named("points", "noise"), self.fresh, self.pin),
+            self.listing,
+        ]
         title = "More: data, noise, steps, a pin, and the code for this picture"
         self.more = widgets.Accordion([widgets.VBox(folded)], titles=[title])
-        self.more.observe(self._keep_in_step, "selected_index")
-        for control in parts:
-            control.observe(self._keep_in_step, "value")
-        self._keep_in_step()
-        self.children[0].children = parts[:3]
-        reset = button("Reset", self.reset)
-        bottom = row(self.play_button("progress"), made["progress"], self.preset, reset)
-        self.children = [*self.children, bottom, self.more]
+        self.more.observe(self._list_code, "selected_index")
+        main, screen = self.children
+        main.children = named("lam", "learning_rate", "degree")
+        play, reset = self.play_button("progress"), button("Reset", self.reset)
+        replay = row(play, self.controls["progress"], self.preset, reset)
+        self.children = [main, replay, screen, self.more]
 
     @property
     def code(self) -> str:
-        self.paint(self.position)
-        return code_for(self.values, self.datasets[self.values["dataset"]], *self._on_show[1:])
+        values = self.values
+        scaled = self._experiment_for(values).scaling is not NO_SCALING
+        step = -1 if values["progress"] == 100 else self._moment(values).step
+        return code_for(values, self.datasets[values["dataset"]], scaled, step)
 
     def reset(self) -> None:
         self.preset.value, self.pin.value = None, False
         self.set(**self.opening)
 
+    def _next_sample(self) -> None:
+        self.set(sample=self.values["sample"] % 999 + 1)
+
     def _pin(self, change: Any) -> None:
-        self.paint(self.position)
-        self.pinned = {self.values["dataset"]: self._on_show[0]} if change.new else {}
+        self.pinned = {}
+        if change.new:
+            moment = self._moment(self.values)
+            self.pinned[self.values["dataset"]] = moment.surface_of(moment.theta)
         self.refresh()
 
     def _keep_in_step(self, change: Any = None) -> None:
@@ -104,59 +197,51 @@ class Playground(Explorer):
             self.controls[name].disabled = values["solver"] == OPTIMUM
         for control in (self.controls["points"], self.controls["noise"], self.fresh):
             control.disabled = values["dataset"] not in synthetic.SEEDS
-        for name, wanted in PRESETS.get(self.preset.value, {}).items():
-            moved = change and change.owner is self.controls[name] and name != "progress"
-            if moved and values[name] != wanted:
-                self.preset.value = None
+        if values["dataset"] not in self.pinned:
+            self.pin.value = False
+        if change and self._leaves_preset(change.owner):
+            self.preset.value = None
+        self._list_code()
+
+    def _leaves_preset(self, moved: widgets.ValueWidget) -> bool:
+        name = next(name for name, control in self.controls.items() if control is moved)
+        if self.preset.value is None or name == "progress":
+            return False
+        return bool(self.values[name] != PRESETS[self.preset.value][name])
+
+    def _list_code(self, _change: object = None) -> None:
         if self.more.selected_index is not None:
             self.listing.value = f'<pre style="line-height:1.3">{escape(self.code)}</pre>'
 
-    def _stage(
-        self,
-        left: Axes,
-        top: Axes,
-        bottom: Axes,
-        dataset: str,
-        standardise: bool | str,
-        points: int,
-        noise: float,
-        sample: int,
-    ) -> Draw:
-        data = self.datasets[dataset]
-        if options := sampling(dataset, points, noise, sample):
-            drawn = getattr(synthetic, dataset)(**options)
+    def _new_experiment(
+        self, name: str, standardise: bool | str, points: int, noise: float, sample: int
+    ) -> Experiment:
+        data = self.datasets[name]
+        if options := sampling(name, points, noise, sample):
+            drawn = getattr(synthetic, name)(**options)
             data = Dataset(drawn[0], drawn[1], data.feature_names, data.class_names)
-        experiment = Experiment(data, standardise)
-        scaling, parts = experiment.scaling, (experiment.train, experiment.held_out)
-        usual = experiment.optimum(self.opening["degree"], self.opening["lam"])
-        plane, weights = Plane(left, *parts), WeightsPanel(bottom, usual.theta)
-        curve = LossPanel(top, usual.losses[-1])
-        top.plot([], [], color=PURPLE, lw=2, label="held out")
+        return Experiment(data, standardise)
 
-        def draw(
-            lam: float, learning_rate: float, degree: int, progress: float, solver: str, steps: int
-        ) -> Caption:
-            run, held_out_losses = experiment.run(solver, degree, lam, learning_rate, steps)
-            optimum, step = run.optimum or run, controls.step_at(progress, run.steps)
-            theta, target = run.thetas[step], optimum.theta if optimum.converged else None
-            self._on_show = surface(theta, degree, scaling), scaling is not NO_SCALING, step
-            plane.show(self._on_show[0])
-            if target is not None:
-                plane.add_curve(surface(target, degree, scaling))
-            if dataset in self.pinned:
-                plane.add_curve(self.pinned[dataset], color=GREEN, ls="-", lw=4, zorder=2)
-            curve.show(run, step, held_out_losses)
-            weights.show(theta, optimum=target)
-            scores, names = {}, ["Training", "Held out"]
-            for name, X, part in zip(names, experiment.design(degree), parts, strict=True):
-                got = evaluate_scores(X @ theta, part.labels)
-                scores[name] = f"{got.accuracy:.1%} right, cross-entropy {format_loss(got.loss)}"
-            caption = run.verdict
-            if step < run.steps:
-                caption = f"Step {step:,} of {run.steps:,}: J is {format_loss(run.losses[step])}."
-            if solver == OPTIMUM:
-                caption += "\nThese steps are Newton's method, which has no learning rate."
-            return scores, caption
+    def _experiment_for(self, values: dict[str, Any]) -> Experiment:
+        return self._experiment(*(values[name] for name in DATA_CONTROLS))
+
+    def _moment(self, values: dict[str, Any]) -> Moment:
+        experiment = self._experiment_for(values)
+        run, held_out_losses = experiment.run(*(values[name] for name in RUN_CONTROLS))
+        step = controls.step_at(values["progress"], run.steps)
+        return Moment(experiment, values["degree"], run, held_out_losses, step)
+
+    def _stage(self, left: Axes, top: Axes, bottom: Axes) -> Draw:
+        panels = Panels(left, top, bottom, self._experiment_for(self.opening))
+
+        def draw(**values: Any) -> Caption:
+            experiment = self._experiment_for(values)
+            if experiment is not panels.experiment:
+                usual = experiment.optimum(self.opening["degree"], self.opening["lam"])
+                panels.change_data(experiment, usual)
+            moment = self._moment(values)
+            panels.show(moment, self.pinned.get(values["dataset"]))
+            return moment.scores, moment.summary + (NO_RATE if values["solver"] == OPTIMUM else "")
 
         return draw
 

@@ -9,6 +9,7 @@ from coursekit.lettering import label_axes
 from helpers.classifier import Classifier
 from helpers.datasets import Dataset
 from helpers.evaluation import evaluate_scores
+from helpers.inputs import as_kind
 from helpers.model import sigmoid
 from helpers.plots.panels import ConfusionPanel
 from helpers.plots.plane import Plane, draw_strips, surface
@@ -19,6 +20,7 @@ NO_BOUNDARY = " No place in the picture has this probability, so there is no bou
 
 def threshold_explorer(model: Classifier, data: Dataset) -> Explorer:
     """Move the threshold of a fitted model, and count the two kinds of mistake on `data`."""
+    data = as_kind(model, Classifier, "model", "fit").aligned(data)
     z = model.scores(data.points)
 
     def stage(left: Axes, right: Axes) -> Draw:

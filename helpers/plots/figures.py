@@ -50,10 +50,10 @@ def plot_boundary(
 
 def plot_model(model: Classifier, dataset: Dataset, held_out: Dataset | None = None) -> Picture:
     """The probability map and boundary of a fitted classifier, in the data's own units."""
-    as_kind(model, Classifier, "model", "fit")
-    return _probability_picture(
-        dataset, surface(model.theta, model.degree, model.scaling), held_out
-    )
+    dataset = as_kind(model, Classifier, "model", "fit").aligned(dataset)
+    held_out = model.aligned(held_out) if held_out else None
+    scores = surface(model.theta, model.degree, model.scaling)
+    return _probability_picture(dataset, scores, held_out)
 
 
 def _probability_picture(data: Dataset, scores: Surface, held: Dataset | None = None) -> Picture:

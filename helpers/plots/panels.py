@@ -5,7 +5,7 @@ is outside that. So the axes depend on where the controls are, not on where they
 """
 
 from collections.abc import Sequence
-from math import comb
+from math import ceil, comb, floor, log10
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,6 +18,7 @@ from helpers.plots.style import GREEN, GREY, INK, PURPLE
 from helpers.solvers.verdicts import Run
 
 FINE = 1, 1.5, 2, 3, 4, 5, 6, 7, 8
+MOST_LINEAR_LOSS = 2  # on a taller linear axis, a good loss would lie on the floor
 
 
 def round_up(value: float, leads: Sequence[float] = (1, 2, 5)) -> float:
@@ -36,10 +37,13 @@ class LossPanel:
 
     def __init__(self, ax: Axes, lowest: float) -> None:
         self.ax = label_axes(ax, "step", "loss")
-        self.bottom = max(0, np.floor(10 * lowest - 0.1) / 10)
+        self.set_home(lowest)
         ax.locator_params(axis="x", nbins=5, steps=[1, 2, 5], integer=True)
         ax.plot([], [], color=GREEN, lw=2, label="training J")
         ax.plot([], [], color=INK, ls="--", lw=1.4, label="optimum")
+
+    def set_home(self, lowest: float) -> None:
+        self.bottom = max(0, np.floor(10 * lowest - 0.1) / 10)
 
     def show(self, run: Run, step: int, held_out: Vector | None = None, ahead: bool = True) -> None:
         """Mark `step`. The curves go on past it if `ahead`."""
@@ -57,52 +61,79 @@ class LossPanel:
         self._fit(np.concatenate([*curves.values(), level]))
 
     def _fit(self, heights: Vector) -> None:
-        ax, low, high = self.ax, heights.min(), heights.max()
-        scale = "log" if high > 20 else "linear"
-        if scale != ax.get_yscale():
-            ax.set_yscale(scale)
+        low, high = heights.min(), heights.max()
+        scale = "log" if high > MOST_LINEAR_LOSS else "linear"
+        if scale != self.ax.get_yscale():
+            self.ax.set_yscale(scale)
         if scale == "log":
-            powers = np.arange(4) * np.ceil(np.log10(high) / 3)
-            ax.set_ylim(10 ** np.floor(np.log10(max(low, 1e-3))), 10 ** powers[-1])
-            ax.set_yticks(10**powers, ["1", *(f"10{raised(int(n))}" for n in powers[1:])])
-            ax.minorticks_off()
+            self._fit_log(low, high)
         else:
-            top = 0.72 if high <= 0.72 else round_up(high)
-            ax.set_ylim(self.bottom if low >= self.bottom and top <= 1 else 0, top)
-            ax.locator_params(axis="y", nbins=5, steps=[1, 2, 5])
-        ax.yaxis.label.set_text("loss (log)" if scale == "log" else "loss")
+            self._fit_linear(low, high)
+
+    def _fit_linear(self, low: float, high: float) -> None:
+        top = 0.72 if high <= 0.72 else round_up(high)
+        self.ax.set_ylim(self.bottom if low >= self.bottom and top <= 1 else 0, top)
+        self.ax.locator_params(axis="y", nbins=5, steps=[1, 2, 5])
+        self.ax.yaxis.label.set_text("loss")
+
+    def _fit_log(self, low: float, high: float) -> None:
+        first, last = floor(log10(max(low, 1e-3))), ceil(log10(high))
+        stride = ceil((last - first) / 4)
+        powers = [power for power in range(first, last + 1) if power % stride == 0]
+        self.ax.set_yticks([10.0**power for power in powers], map(_power_of_ten, powers))
+        self.ax.set_ylim(10.0**first, 10.0**last)
+        self.ax.minorticks_off()
+        self.ax.yaxis.label.set_text("loss (log)")
+
+
+def _power_of_ten(power: int) -> str:
+    if abs(power) <= 2:
+        return f"{10.0**power:g}"
+    return f"10{raised(power)}".replace("-", "⁻")
 
 
 class WeightsPanel:
     """A bar for each weight, on a linear scale. The home range holds the weights `usual`."""
 
     def __init__(self, ax: Axes, usual: Vector) -> None:
-        self.ax, self.reach = label_axes(ax, "", "weight θ"), round_up(np.abs(usual).max(), FINE)
+        self.ax = label_axes(ax, "", "weight θ")
+        self.set_home(usual)
         ax.axhline(0, color=GREY, lw=0.8)
         ax.spines["bottom"].set_visible(False)
         ax.tick_params(axis="x", length=0)
         ax.locator_params(axis="y", nbins=4, steps=[1, 2, 5], symmetric=True)
 
+    def set_home(self, usual: Vector) -> None:
+        self.reach = round_up(np.abs(usual).max(), FINE)
+
     def show(
         self, theta: Vector, terms: list[str] | None = None, optimum: Vector | None = None
     ) -> None:
         """Unless `terms` names them, the weights follow `map_features`."""
-        ax, places = self.ax, np.arange(len(theta))[:, None]
+        places = np.arange(len(theta))[:, None]
         bars = np.dstack([places + [-0.35, -0.35, 0.35, 0.35], theta[:, None] * [0, 1, 1, 0]])
         outline = bars.reshape(-1, 2)  # one shape is far quicker to draw than 91
-        ax.add_collection(PolyCollection([outline], fc=GREEN, lw=0), autolim=False)
+        self.ax.add_collection(PolyCollection([outline], fc=GREEN, lw=0), autolim=False)
         if optimum is not None:
-            ax.plot((places + [-0.45, 0.45, np.nan]).ravel(), optimum.repeat(3), color=INK, lw=1.4)
-        largest = np.abs([theta, theta if optimum is None else optimum]).max()
+            ticks = (places + [-0.45, 0.45, np.nan]).ravel()
+            self.ax.plot(ticks, optimum.repeat(3), color=INK, lw=1.4)
+        self._fit(np.abs([theta, theta if optimum is None else optimum]).max())
+        self._name_terms(len(theta), terms)
+
+    def _fit(self, largest: float) -> None:
+        ax = self.ax
         reach = self.reach if largest <= self.reach else round_up(largest)
-        ax.set_xlim(-0.6, len(theta) - 0.4)
         ax.set_ylim(-reach, reach)
         power = int(np.log10(reach)) if reach >= 1000 else 0
         ax.yaxis.set_major_formatter(lambda tick, _: f"{tick / 10.0**power:g}".replace("-", "−"))
         ax.yaxis.label.set_text(f"θ (× 10{raised(power)})" if power else "weight θ")
-        degree = next(d for d in range(len(theta)) if comb(d + 2, 2) >= len(theta))
-        if len(theta) <= 6:
-            ax.set_xticks(range(len(theta)), terms or term_names(degree))
+
+    def _name_terms(self, count: int, terms: list[str] | None) -> None:
+        ax = self.ax
+        ax.set_xlim(-0.6, count - 0.4)
+        degree = next(d for d in range(count) if comb(d + 2, 2) >= count)
+        if count <= 6:
+            ax.set_xticks(range(count), terms or term_names(degree))
         else:  # no room for every name: mark the middle of each degree's terms
             roomy = np.arange(degree, 0, -(1 + degree // 5))
             ax.set_xticks(roomy * (roomy + 2) / 2, [f"degree {degree}", *map(str, roomy[1:])])

@@ -8,11 +8,12 @@ from contourpy import contour_generator
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PathCollection
-from matplotlib.colors import BoundaryNorm, LinearSegmentedColormap
+from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 from matplotlib.path import Path
 
-from coursekit.lettering import label_axes, name_ticks, write
+from coursekit.lettering import label_axes, name_ticks
 from helpers.datasets import Dataset, as_dataset
 from helpers.features import Scaling, powers
 from helpers.inputs import Labels, Matrix, Vector, as_theta
@@ -21,10 +22,16 @@ from helpers.plots.style import CLASS_COLOURS, CLASS_MARKERS, INK
 Surface = Callable[[Vector, Vector], Matrix]  # (xs, ys) -> scores, with one row for each y
 
 MOST_POINTS_DRAWN = 1000
+HIDDEN = "_"  # a label that matplotlib leaves out of the legend
+TIE = 1e-12  # a plane whose scores are all zero stays white
 SHAPE = 0.84  # the plane's height over its width
-# Each band of colour holds the probabilities that round to one tenth.
-BAND_EDGES = np.linspace(0.05, 0.95, 10)
-BAND_COLOURS = LinearSegmentedColormap.from_list("classes", ["#9cc9e8", "white", "#f7bd90"], 11)
+# A band of colour holds a tenth of the probabilities. None is white, so the hue changes only at
+# one half: elsewhere, an edge between white and a colour would pass for a boundary.
+BAND_EDGES = np.linspace(0.1, 0.9, 9)
+BAND_COLOURS = ListedColormap(
+    ["#94c4e6", "#a6cfeb", "#b9d9ef", "#cbe3f4", "#deedf8"]
+    + ["#fce8d8", "#fbdcc4", "#f9d0b0", "#f8c49c", "#f6b888"]
+)
 
 
 def pointwise(score: Callable[[Matrix], Vector]) -> Surface:
@@ -70,16 +77,31 @@ def draw_points(
 ) -> None:
     """Points in the colour and shape of their class."""
     for label, (colour, marker) in enumerate(zip(CLASS_COLOURS, CLASS_MARKERS, strict=True)):
-        look: Any = {"mfc": colour, "mec": "white", "mew": 0.5, "ms": 7 - label}
-        if hollow:
-            look = {"mfc": "white", "mec": colour, "mew": 1.3, "ms": 6 - label}
-        name = f" {names[label]}" if names else "_"  # the space lets a name start with "_"
-        rows, (x1, x2) = labels == label, points[labels == label].T
+        rows = labels == label
+        name = _in_legend(names[label]) if names else HIDDEN
         common: Any = {"marker": marker, "label": name, "zorder": zorder}
-        if areas is None:
-            ax.plot(x1, x2, ls="", **look, **common)
+        if areas is not None:
+            ax.scatter(
+                points[rows, 0],
+                points[rows, 1],
+                areas[rows],
+                fc=colour,
+                ec="white",
+                lw=0.5,
+                **common,
+            )
+        elif hollow:
+            ax.plot(
+                *points[rows].T, ls="", mfc="white", mec=colour, mew=1.3, ms=6 - label, **common
+            )
         else:
-            ax.scatter(x1, x2, areas[rows], fc=colour, ec="white", lw=0.5, **common)
+            ax.plot(
+                *points[rows].T, ls="", mfc=colour, mec="white", mew=0.5, ms=7 - label, **common
+            )
+
+
+def _in_legend(name: str) -> str:
+    return f" {name}"  # the space lets a name start with "_"
 
 
 def draw_strips(ax: Axes, values: Vector, dataset: Dataset) -> None:
@@ -91,25 +113,45 @@ def draw_strips(ax: Axes, values: Vector, dataset: Dataset) -> None:
     ax.set_ylim(-0.6, 1.6)
 
 
+def _fill(lines: list[Line2D], part: Dataset, rows_in_all: int) -> None:
+    """Give each class's line its points, from this part's share of those that are drawn."""
+    rows = rows_to_draw(len(part), MOST_POINTS_DRAWN * len(part) // rows_in_all)
+    points, labels = part.points[rows], part.labels[rows]
+    for label, line in enumerate(lines):
+        line.set_data(*points[labels == label].T)
+
+
 class Plane:
     """Axes around a data set, with its points unless `empty`."""
 
     def __init__(
         self, ax: Axes, dataset: Dataset, held_out: Dataset | None = None, empty: bool = False
     ) -> None:
-        need_two_features(dataset)
-        self.ax = label_axes(ax, *dataset.feature_names)
-        parts = [dataset, *([held_out] if held_out else [])]
-        everything = np.vstack([part.points for part in parts])
-        self._frame(everything)
-        for part in [] if empty else parts:
-            rows = rows_to_draw(len(part), MOST_POINTS_DRAWN * len(part) // len(everything))
-            names = dataset.class_names if part is dataset else None
-            draw_points(ax, part.points[rows], part.labels[rows], names, hollow=not names)
+        self.ax = ax
+        self._classes = [] if empty else self._add_lines(hollow=False)
+        self._held_out = self._add_lines(hollow=True) if held_out and not empty else []
         if held_out:
             ax.plot([], [], "o", mfc="white", mec=INK, ms=5, label="held out")
-        if len(everything) > MOST_POINTS_DRAWN:
-            write(ax.title, f"a sample of {MOST_POINTS_DRAWN:,} of {len(everything):,} rows")
+        self._sample_note = ax.add_patch(Rectangle((0, 0), 0, 0, visible=False))
+        self.change_data(dataset, held_out)
+
+    def _add_lines(self, hollow: bool) -> list[Line2D]:
+        draw_points(self.ax, np.empty((0, 2)), np.empty(0, int), hollow=hollow)
+        return list(self.ax.lines[-2:])
+
+    def change_data(self, dataset: Dataset, held_out: Dataset | None = None) -> None:
+        """Show other rows on the same axes, which is far quicker than making new ones."""
+        need_two_features(dataset)
+        everything = np.vstack([dataset.points, held_out.points]) if held_out else dataset.points
+        label_axes(self.ax, *dataset.feature_names)
+        self._frame(everything)
+        _fill(self._classes, dataset, len(everything))
+        if held_out:
+            _fill(self._held_out, held_out, len(everything))
+        for line, name in zip(self._classes, dataset.class_names, strict=False):
+            line.set_label(_in_legend(name))
+        note = f"a sample of {MOST_POINTS_DRAWN:,} of {len(everything):,} rows"
+        self._sample_note.set_label(note if len(everything) > MOST_POINTS_DRAWN else HIDDEN)
 
     def _frame(self, points: Matrix) -> None:
         low, high = points.min(axis=0), points.max(axis=0)
@@ -128,8 +170,8 @@ class Plane:
         """Colour the plane by probability, and draw the boundary. Is any of that in sight?"""
         contours, edges = self._contours(scores), np.log(BAND_EDGES / (1 - BAND_EDGES))
         # Each band is painted over the paler one, so no seam can show between them.
-        spans = {band: (-np.inf, edges[band]) for band in range(4, -1, -1)}
-        spans |= {band: (edges[band - 1], np.inf) for band in range(6, 11)}
+        spans = {band: (-np.inf, edges[band] - TIE) for band in range(4, -1, -1)}
+        spans |= {band: (edges[band - 1] + TIE, np.inf) for band in range(5, 10)}
         paths = {}
         for band, span in spans.items():
             [corners], [codes] = contours.filled(*span)
@@ -150,6 +192,6 @@ class Plane:
 
     def add_colour_bar(self, class_name: str) -> None:
         strip = self.ax.inset_axes((1.03, 0, 0.04, 1))
-        key = ScalarMappable(BoundaryNorm([0, *BAND_EDGES, 1], 11), BAND_COLOURS)
+        key = ScalarMappable(BoundaryNorm([0, *BAND_EDGES, 1], 10), BAND_COLOURS)
         self.ax.figure.colorbar(key, strip, ticks=[0, 0.5, 1], spacing="proportional")
         label_axes(strip, "", f"probability of {class_name}").minorticks_off()
