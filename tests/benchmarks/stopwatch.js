@@ -1,10 +1,18 @@
 // Times each move in a cell, from its input event to the screen frame that shows its picture.
 // The end is Chromium's own presentation time (Element Timing), so it includes rasterising.
 globalThis.stopwatch = (cell) => {
+  cell.stop?.abort(); // the cell may have shown something else before
+  cell.stop = new AbortController();
+  const { signal } = cell.stop;
   const log = { moves: [], painted: [] };
   let input, waiting = [];
   const pending = new Map();
-  new PerformanceObserver((list) => {
+  const watch = (Observer, react, ...what) => {
+    const observer = new Observer(react);
+    observer.observe(...what);
+    signal.addEventListener("abort", () => observer.disconnect());
+  };
+  watch(PerformanceObserver, (list) => {
     for (const { identifier, renderTime, element } of list.getEntries()) {
       if (element?.tagName === "P") element.remove();
       if (!pending.has(identifier)) continue;
@@ -12,7 +20,7 @@ globalThis.stopwatch = (cell) => {
       log.painted.push(renderTime);
       pending.delete(identifier);
     }
-  }).observe({ type: "element" });
+  }, { type: "element" });
   const time = (element, moves) => {
     const name = `${Math.random()}`;
     element.setAttribute("elementtiming", name);
@@ -22,33 +30,35 @@ globalThis.stopwatch = (cell) => {
     input = timeStamp;
     if (type === "change" || (type === "click" && log.clicks)) waiting.push({ at: input, ready: false });
   };
-  for (const kind of ["keydown", "mousemove", "mousedown", "change", "click"]) addEventListener(kind, onInput, true);
+  for (const kind of ["keydown", "mousemove", "mousedown", "change", "click"]) {
+    addEventListener(kind, onInput, { capture: true, signal });
+  }
 
   const all = cell.querySelector(".screen > div")?.shadowRoot.querySelector(".all");
-  new MutationObserver((changes) => {
+  watch(MutationObserver, (changes) => {
     if (changes.some(({ target, oldValue }) => target.ariaValueText !== oldValue)) {
       waiting.push({ at: input, ready: all?.ariaBusy === "false" });
     }
-  }).observe(cell, { subtree: true, attributeFilter: ["aria-valuetext"], attributeOldValue: true });
+  }, cell, { subtree: true, attributeFilter: ["aria-valuetext"], attributeOldValue: true });
 
   if (all) {
     // SVG reports no times, so a dot of text is painted along with it.
     const corner = document.body.appendChild(document.createElement("div"));
     corner.style.cssText = "position:fixed; top:0; right:0; width:9px; height:20px; contain:strict";
-    new MutationObserver(() =>
+    watch(MutationObserver, () =>
       queueMicrotask(() => {
         corner.insertAdjacentHTML("beforeend", "<p style='position:absolute; margin:0'>.</p>");
         time(corner.lastChild, all.ariaBusy === "true" ? [] : waiting);
       }),
-    ).observe(all, { attributeFilter: ["data-position"] });
+    all, { attributeFilter: ["data-position"] });
   } else {
     let source = cell.querySelector(".jp-OutputArea img").src;
-    new MutationObserver(() => {
+    watch(MutationObserver, () => {
       const image = cell.querySelector(".jp-OutputArea img");
       if (!image || image.src === source) return;
       source = image.src;
       time(image, waiting);
-    }).observe(cell, { subtree: true, childList: true, attributeFilter: ["src"] });
+    }, cell, { subtree: true, childList: true, attributeFilter: ["src"] });
   }
   log.clear = () => {
     log.moves = [];
