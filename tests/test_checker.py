@@ -228,7 +228,7 @@ def test_finer_parts_and_advice():
         (lambda x: 1 - np.exp(x), "is 1 minus"),
         (lambda x: np.exp(x) - 3, "is too small by 3"),
         (lambda x: 0 * x + 4, "is always 4"),
-        (lambda x: np.exp(x) * len(x), "is not divided by m"),
+        (lambda x: np.exp(x) * len(x), "is m times too large"),
         (lambda x: np.exp(x) * (2 if len(x) == 2 else 3), "is wrong. Work"),
     ],
 )

@@ -33,7 +33,7 @@ def test_answers_whose_messages_could_mislead(words, never, source):
         ("best_threshold", "(false_alarm_cost + miss_cost)", "miss_cost", "the odds"),
         ("one_hot", "count))", "codes.max() + 1))", "never uses `count`"),
         ("softmax", "Z - Z.max(axis=1, keepdims=True)", "Z - Z.max()", "only on extreme"),
-        ("softmax", "sum(axis=1, keepdims=True)", "sum()", "each row by its own total"),
+        ("softmax", "sum(axis=1, keepdims=True)", "sum()", "each row's total"),
         ("softmax_gradient", "[1:]", "", "includes the intercepts"),
         ("one_pass", "lam * share", "lam", "whole penalty"),
         ("one_pass", "len(y_batch) /", "size /", "last batch"),
@@ -52,8 +52,14 @@ def test_an_error_inside_a_function_of_the_lesson_shows_the_call_first():
     answer = "def f(theta, X, y, lam):\n    return theta - hessian(X, theta, lam) @ y"
     feedback = check("newton_step", define(f"{inspect.getsource(hessian)}{answer}"))
     call, inside = feedback.evidence.splitlines()[:2]
-    assert "inside `hessian(theta, X, lam)`" in feedback.diagnosis
+    assert "right form is `hessian(theta, X, lam)`" in feedback.diagnosis
     assert "hessian(X, theta, lam)" in call and "sigmoid(X @ theta)" in inside
+
+
+def test_an_error_shows_what_each_name_on_its_line_holds():
+    answer = "def f(z):\n    a, b, c = None, z.tolist, z.astype(int)\n    return a + b + c"
+    holds = "a is None, b is a function, c has shape (1,) and holds whole numbers"
+    assert holds in check("sigmoid", define(answer)).evidence
 
 
 def test_an_error_comes_with_the_expected_result():

@@ -42,6 +42,7 @@ class Advice:
 
     wrong: str = "Work this case by hand, and print each step to compare."
     shape: str = "Print the shape after each step, to see where it goes wrong."
+    product: str = "Check their order, any `.T`, and how each was made."  # if `@` does not fit
     fragile: str = "Look for a step whose result is too large or too small to store."
     varies: str = "Use nothing random, and keep nothing from one call to the next."
 

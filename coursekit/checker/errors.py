@@ -10,17 +10,28 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coursekit.checker.declaration import Advice
 from coursekit.checker.places import Place
 
 
 class Meaning(NamedTuple):
     error: str  # a pattern in Python's message
-    words: str  # {code} is the piece that failed, and {name} the name that Python quotes
+    words: str  # {code} failed, Python quotes {name}, and {advice} is the exercise's own
     line: str = ""  # a pattern that the line must have, for the words to fit it
 
 
 # These are slips in the line itself, whatever values reach it.
 _OF_WRITING = [
+    Meaning(
+        r"^NameError: name '(e|exp|log|sqrt)'",
+        "`{name}` has no value here. "
+        "NumPy's mathematics needs `np.` in front, as in `np.exp(a)` for e to the power a.",
+    ),
+    Meaning(
+        r"as a data type|stack\(\) takes",
+        "In {code}, several values must go in as one argument. "
+        "Give them brackets of their own, as in `np.zeros((2, 3))` or `np.column_stack([a, b])`.",
+    ),
     Meaning(
         r"^NameError",
         "`{name}` has no value here. Check its spelling, set it first, "
@@ -46,6 +57,7 @@ _OF_WRITING = [
 ]
 
 _ONE_TRUTH = "truth value of an array"
+_MISCOUNTED = "(positional|required) argument"
 _OF_VALUES = [
     Meaning(
         _ONE_TRUTH,
@@ -72,8 +84,7 @@ _OF_VALUES = [
     ),
     Meaning(
         r"matmul|not aligned",
-        "In {code}, the left side needs as many columns as the right side has rows. "
-        "Check their order, any `.T`, and how each was made.",
+        "In {code}, the left side's columns do not match the right side's rows. {advice.product}",
     ),
     Meaning(
         r"broadcast together with shapes \((\d+),\d+\) \(\1,\)",
@@ -107,6 +118,12 @@ _OF_VALUES = [
         line=r"\bmath\.",
     ),
     Meaning(
+        r"can be converted to Python scalars",
+        "{code} takes one number, but gets a whole array. "
+        "To turn an array into whole numbers, use `.astype(int)`.",
+        line=r"\bint\(",
+    ),
+    Meaning(
         r"can be converted to Python scalars|scalar index",
         "{code} needs one number, and gets a whole array. Check each value in it.",
     ),
@@ -126,8 +143,18 @@ _OF_VALUES = [
         "An array comes apart into its rows, so check its shape.",
     ),
     Meaning(
-        r"interpreted as an integer|indices must be|valid indices|must be of integer",
-        "{code} needs a whole number, and gets something else. Check each value in it.",
+        r"interpreted as an integer",
+        "{code} needs a whole number as its size or count. "
+        "Get one from an array with `len`, or from a decimal with `round`.",
+    ),
+    Meaning(
+        r"indices must be|valid indices|must be of integer",
+        "In {code}, what is inside `[ ]` must be whole numbers. Check how it was made.",
+    ),
+    Meaning(
+        r"Cannot cast ufunc.* to dtype\('int",
+        "This line stores decimals in an array of whole numbers. "
+        "Make that array with decimals from the start, as `np.zeros` does.",
     ),
     Meaning(
         r"^IndexError.*(out of bounds|out of range)",
@@ -145,7 +172,7 @@ _OF_VALUES = [
         "Check where the text is split: at each line, and at each delimiter, such as a comma.",
     ),
     Meaning(
-        r"positional argument",
+        _MISCOUNTED,
         "{code} has the wrong number of arguments. Compare it with what that function takes.",
     ),
     Meaning(r"^ZeroDivisionError", "{code} divides by zero. Check how the divisor was made."),
@@ -158,18 +185,24 @@ _ENTRY_BY_ENTRY = (
 _UNKNOWN = "{code} stops with an error. Read Python's message below, and check each value used."
 
 
-def meaning(error: str, places: list[Place], unused: list[str]) -> str:
+def meaning(error: str, places: list[Place], unused: list[str], advice: Advice) -> str:
     """`unused` holds the arguments that a right answer needs, and that this one never names."""
     if not places:
         return "It stops with an error. Read Python's message below, and check each value used."
     place = places[-1]
     words = _look_up(_OF_WRITING, error, place)
     if not words:
-        if clue := _unused(unused, place) or _empty(place) or _inside_a_call(places):
+        clue = (
+            _miscounted_call(error, place, advice)
+            or _holds_nothing(place)
+            or _unused(unused, place)
+            or _inside_a_call(places)
+        )
+        if clue:
             return clue
         words = _of_values(error, place)
     quoted = re.search(r"'(\w+)'", error)
-    return words.format(code=f"`{place.code}`", name=quoted[1] if quoted else "")
+    return words.format(code=f"`{place.code}`", name=quoted[1] if quoted else "", advice=advice)
 
 
 def _look_up(meanings: list[Meaning], error: str, place: Place) -> str:
@@ -195,10 +228,22 @@ def _unused(unused: list[str], place: Place) -> str:
     )
 
 
-def _empty(place: Place) -> str:
+def _miscounted_call(error: str, place: Place, advice: Advice) -> str:
+    if not place.callee or not re.search(_MISCOUNTED, error):
+        return ""
+    return f"Your call has the wrong number of arguments for `{place.callee}`. {advice.wrong}"
+
+
+def _holds_nothing(place: Place) -> str:
     for name, value in place.variables.items():
-        is_empty = isinstance(value, np.ndarray) and not value.size
-        if is_empty and name in re.findall(r"\w+", place.code):
+        if name not in re.findall(r"\w+", place.code):
+            continue
+        if value is None:
+            return (
+                f"`{name}` is `None`, so check the line that sets it. "
+                "Methods such as `append` and `shuffle` work in place, and return `None`."
+            )
+        if isinstance(value, np.ndarray) and not value.size:
             return f"`{name}` is empty when this line uses it. Check the line that makes `{name}`."
     return ""
 
@@ -207,7 +252,7 @@ def _inside_a_call(places: list[Place]) -> str:
     for place in reversed(places):
         if place.callee:
             return (
-                f"The error comes from inside `{place.callee}`. "
-                "Check that your call gives those arguments in that order, and how each was made."
+                f"The error comes from inside a function whose right form is `{place.callee}`. "
+                "Compare your call with that, and check how each argument was made."
             )
     return ""

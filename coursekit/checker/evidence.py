@@ -31,7 +31,7 @@ def show_call(one: Attempt, expected: Result = None, more: Case | None = None) -
 def show_trouble(one: Attempt, expected: Result = None) -> str:
     """The line where a call went wrong, what Python said of it, and then the call."""
     variables = one.places[-1].variables if one.places else {}
-    there = ", ".join(filter(None, (_describe(name, value) for name, value in variables.items())))
+    there = ", ".join(f"{name} {_describe(value)}" for name, value in variables.items())
     where = dict.fromkeys(place.line for place in one.places)  # each once, even in a recursion
     lines = [*where, one.warning_line, one.error or one.warning, there and f"There, {there}."]
     return "\n".join([*filter(None, lines), "", show_call(one, expected)]).strip()
@@ -70,15 +70,19 @@ def _spell(value: Any, digits: int) -> str:
     return str(value)
 
 
-def _describe(name: str, value: Any) -> str:
+def _describe(value: Any) -> str:
+    """What a name holds, as the rest of a sentence."""
     if isinstance(value, np.ndarray):
-        return f"{name} has shape {value.shape}"
+        holding = {"i": " and holds whole numbers", "U": " and holds text"}
+        return f"has shape {value.shape}{holding.get(value.dtype.kind, '')}"
     if isinstance(value, list) and value and all(isinstance(piece, str) for piece in value):
-        return f"{name} is {value!s:.60}"
+        return f"is {value!s:.60}"
     if isinstance(value, list | tuple):
-        return f"{name} is a {type(value).__name__} of {len(value)}"
+        return f"is a {type(value).__name__} of {len(value)}"
     if isinstance(value, float):
-        return f"{name} is {value:.4g}"
-    if isinstance(value, int | np.integer) and abs(int(value)) < 10**9:
-        return f"{name} is {value}"
-    return ""
+        return f"is {value:.4g}"
+    if isinstance(value, int | np.integer):
+        return f"is {value}" if abs(int(value)) < 10**9 else "is a huge whole number"
+    if value is None or isinstance(value, str):
+        return f"is {value!r:.60}"
+    return "is a function" if callable(value) else f"is of type {type(value).__name__}"

@@ -9,7 +9,7 @@ from coursekit.checker import errors, parts, reading, running, shapes, slips
 from coursekit.checker.declaration import Case, Exercise, Function
 from coursekit.checker.evidence import Finding, show_call, show_trouble
 from coursekit.checker.feedback import Feedback, endless
-from coursekit.checker.results import Result, flat
+from coursekit.checker.results import Result, flat, is_finite
 from coursekit.checker.running import Attempt, Endless, Untouchable, attempt
 from coursekit.checker.trials import Trials, try_out
 
@@ -73,6 +73,7 @@ def _slip(trials: Trials) -> Finding | None:
     words = (
         slips.returns_inside_loop(tree)
         or slips.drops_a_result(tree)
+        or slips.never_calls(tree)
         or slips.repeats_a_list(tree)
         or slips.reuses_a_list(tree)
         or slips.loops_over_characters(tree)
@@ -140,14 +141,23 @@ def _cause_of_error(trials: Trials) -> Finding | None:
     broadcasts = any("broadcast" in trial.attempt.error for trial in trials.all)
     if broadcasts and (finding := shapes.mixed_column(trials)):
         return finding
-    return shapes.wrong_shape(trials)
+    return shapes.wrong_shape(trials) or _wrong_before_a_call_fails(trials)
+
+
+def _wrong_before_a_call_fails(trials: Trials) -> Finding | None:
+    """A call that works on an earlier case is well formed, and only suffers from the fault."""
+    first = trials.failed[0]
+    places = [place for trial in trials.failed for place in trial.attempt.places]
+    if first.attempt.has_numbers and any(place.callee for place in places):
+        return Finding(f"Your result is wrong. {trials.exercise.advice.wrong}", first.show())
+    return None
 
 
 def _error(trials: Trials, one: Attempt, expected: Result = None) -> Finding:
     exercise = trials.exercise
     unnamed = reading.never_named(trials.answer, exercise.arguments)
     unused = [name for name in unnamed if not _ignores(trials, exercise.reference, name)]
-    words = errors.meaning(one.error, one.places, unused)
+    words = errors.meaning(one.error, one.places, unused, exercise.advice)
     return Finding(words, show_trouble(one, None if exercise.rule else expected))
 
 
@@ -196,11 +206,12 @@ def _unused_argument(trials: Trials) -> Finding | None:
 
 
 def _not_finite(trials: Trials) -> Finding | None:
-    for trial in trials.failed:
-        if trial.attempt.warning_line and not np.isfinite(flat(trial.yours)).all():
-            words = f"This line makes NaN or infinity. {trials.exercise.advice.wrong}"
-            return Finding(words, show_trouble(trial.attempt, trial.expected))
-    return None
+    """Only on the first wrong case, for one with ordinary numbers says more."""
+    first = trials.failed[0]
+    if not first.attempt.warning_line or is_finite(first.yours):
+        return None
+    words = f"This line, or a value in it, gives NaN or infinity. {trials.exercise.advice.wrong}"
+    return Finding(words, show_trouble(first.attempt, first.expected))
 
 
 def _lost_decimals(trials: Trials) -> Finding | None:

@@ -10,7 +10,7 @@ import numpy as np
 from coursekit.checker.declaration import Case, Function, Part
 from coursekit.checker.evidence import Finding, show_call, show_trouble
 from coursekit.checker.relations import relation
-from coursekit.checker.results import Result, agree, flat, plain, shape
+from coursekit.checker.results import Result, agree, flat, is_finite, plain, shape
 from coursekit.checker.running import Attempt, Endless, attempt
 from coursekit.checker.trials import Trial, Trials
 
@@ -105,6 +105,8 @@ def _first_faulty(view: View, parts: Sequence[Part]) -> Finding | None:
         if finer.is_broken or finer.is_right:
             continue
         if part.fault:
+            if not all(map(is_finite, finer.yours)):
+                continue  # NaN fails every experiment, whatever its cause
             return Finding(f"{part.name} {part.fault}. {part.advice}".strip(), finer.evidence())
         # A part that is always the same number could match a mistake by chance.
         others = [other for other in parts if other is not part]

@@ -7,9 +7,9 @@ import numpy as np
 from coursekit.checker.results import agree
 
 _POWERS_OF_M = {
-    1: "is not divided by m, the number of rows",
-    2: "is multiplied by m, the number of rows, where it should be divided",
-    -1: "is divided by m, the number of rows, once too often",
+    1: "is m times too large, as if not divided by m",
+    2: "is multiplied by m, where it should be divided",
+    -1: "is divided by m once too often",
 }
 _FACTORS = {"2": "is twice what it should be", "0.5": "is half what it should be"}
 
@@ -22,6 +22,8 @@ def relation(yours: Any, expected: Any, m: Any, tolerance: float) -> str:
         return f"is always {_spell(yours)}"
     if agree(yours, 1 - expected, tolerance):
         return "is 1 minus what it should be"
+    if agree(yours, 1 / expected, tolerance):
+        return "is upside down: 1 divided by what it should be"
     if words := _wrong_factor(yours, expected, m, tolerance):
         return words
     gaps = yours - expected

@@ -57,6 +57,10 @@ def flat(result: Result) -> Any:
     return np.concatenate([piece.ravel() for piece in pieces])
 
 
+def is_finite(result: Result) -> bool:
+    return bool(np.isfinite(flat(result)).all())
+
+
 def agree(one: Result, other: Result, tolerance: float) -> bool:
     if isinstance(one, str) or isinstance(other, str) or shape(one) != shape(other):
         return False

@@ -4,6 +4,7 @@ import ast
 
 # These leave their arguments as they are.
 _MAKE_A_NEW_ARRAY = {"permutation", "astype", "reshape", "clip", "copy", "flatten", "ravel"}
+_METHODS = {"max", "min", "sum", "mean", "std", "copy"}
 _COUNTS = {"len", "int", "round", "range", "shape", "size"}
 
 
@@ -33,6 +34,17 @@ def _only_makes_a_value(node: ast.expr) -> bool:
             appends = (ast.unparse(owner), name) == ("np", "append")
             return not writes and (appends or name in _MAKE_A_NEW_ARRAY)
     return isinstance(node, ast.BinOp | ast.Compare)
+
+
+def never_calls(tree: ast.AST) -> str:
+    """`a == b.max` raises no error: it is just false."""
+    called = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(owner, name) if name in _METHODS and node not in called:
+                if ast.unparse(owner) != "np":
+                    return f"`{ast.unparse(node)}` is a method, and not its result. Add `()`."
+    return ""
 
 
 def repeats_a_list(tree: ast.AST) -> str:

@@ -23,6 +23,7 @@ LINE_SCORES = Exercise(
     Advice(
         wrong="A point's score is θ₀ + θ₁x₁ + θ₂x₂.",
         shape="Each row of `points` is one point, and needs one score.",
+        product="Each row of `points` meets only θ₁ and θ₂, and the intercept is added separately.",
     ),
     {
         "The intercept is missing. Add θ₀ to every score.": lambda t, points: points @ t[1:],
@@ -130,7 +131,7 @@ COUNT_COLUMNS = Exercise(
     [case(degree=degree) for degree in (1, 2, 3)],
     lambda rng: case(degree=int(rng.integers(1, 30))),
     Advice(
-        wrong="It should be 1 + 2 + … + (`degree` + 1), which is (`degree` + 1)(`degree` + 2)/2.",
+        wrong="Count the monomials of each degree, from 0 up to `degree`, and add the counts.",
         shape="Add the counts up.",
     ),
     {
@@ -205,6 +206,7 @@ BOUNDARY_GRID = Exercise(
     Advice(
         wrong="Row i, column j should hold the score of the point `(xs[j], ys[i])`.",
         shape="It needs a row for each of `ys`, and a column for each of `xs`.",
+        product="`map_features` needs a row for each point, and just two columns: x and y.",
     ),
     {
         "It returns probabilities. Return the scores, whose boundary is at 0.": (
@@ -275,12 +277,12 @@ CONIC_CENTRE = Exercise(
         Part(
             "Your centre's x",
             lambda f, theta: f(theta)[0],
-            "Multiply out θ₂(x − centre)², and set its term in x equal to θ₁x.",
+            "Match θ₁x with the x term of θ₂(x − centre)², and keep your divisor in brackets.",
         ),
         Part(
             "Your centre's y",
             lambda f, theta: f(theta)[1],
-            "Multiply out θ₄(y − centre)², and set its term in y equal to θ₃y.",
+            "Match θ₃y with the y term of θ₄(y − centre)², and keep your divisor in brackets.",
         ),
     ],
 )

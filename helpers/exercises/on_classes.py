@@ -46,7 +46,7 @@ SOFTMAX = Exercise(
         Part(
             "A row of your probabilities",
             lambda f, Z: f(Z).sum(axis=1),
-            _OWN_TOTAL,
+            "Take each row's total after `np.exp`, with `axis=1, keepdims=True`, and divide by it.",
             fault="does not add up to 1",
         ),
         Part(

@@ -77,12 +77,12 @@ TO_ZERO_ONE = Exercise(
         Part(
             "What the smaller label becomes",
             lambda f, labels: f(labels)[labels.argmin()],
-            "Follow that label through each comparison, operator and bracket, to see why not 0.",
+            "Follow that label through each comparison, operator and bracket: it should become 0.",
         ),
         Part(
             "What the larger label becomes",
             lambda f, labels: f(labels)[labels.argmax()],
-            "Follow that label through each comparison, operator and bracket, to see why not 1.",
+            "Follow that label through each comparison, operator and bracket: it should become 1.",
         ),
     ],
 )
@@ -94,7 +94,7 @@ ACCURACY = Exercise(
         predicted=both_labels(rng, m := rng.integers(2, 9)), labels=both_labels(rng, m)
     ),
     Advice(
-        wrong="The accuracy is the share of predictions that equal their labels.",
+        wrong="The accuracy is the share of the m predictions that equal their labels.",
         shape="Take the mean of the matches.",
     ),
     {
@@ -147,6 +147,7 @@ def _scale(train: Any, points: Any, ddof: int = 0) -> Any:
     return (points - train.mean(axis=0)) / train.std(axis=0, ddof=ddof)
 
 
+_DEVIATION = "its standard deviation: the root of the mean of (x − mean)²"
 STANDARDISE = Exercise(
     _scale,
     [case(train=[[0.0, 10], [4, 30]], points=[[2.0, 40], [8, 0], [4, 20]])],
@@ -154,7 +155,7 @@ STANDARDISE = Exercise(
         train=numbers(rng, rng.integers(4, 7), 2), points=numbers(rng, rng.integers(2, 7), 2)
     ),
     Advice(
-        wrong="Subtract each column's mean in `train`, and divide by its standard deviation.",
+        wrong=f"Subtract the mean of `train`, and divide by {_DEVIATION}.",
         shape="Return `points`, rescaled, in the same shape.",
     ),
     {
@@ -203,9 +204,9 @@ STANDARDISE = Exercise(
             fault="does not become 0",
         ),
         Part(
-            "The rescaled distance between points",
+            "Your scale",
             lambda f, train, points: np.diff(f(train, points), axis=0),
-            "Divide by each column's standard deviation in `train`.",
+            f"For each column of `train`, divide by {_DEVIATION}.",
         ),
     ],
 )
@@ -244,6 +245,11 @@ def _not_row_numbers(split: Any) -> str:
 
 def _not_each_row_once(split: Any, m: int) -> str:
     used = [*split[0], *split[1]]
+    if set(used) == {0, 1}:
+        return (
+            "It returns only 0s and 1s, like labels. "
+            "Return row numbers, such as `np.flatnonzero(labels == 1)` gives."
+        )
     for row in used:
         if not 0 <= row < m:
             return f"There is no row {row}. Return row numbers from 0 to {m - 1}."

@@ -46,6 +46,11 @@ def _precision_recall(truth: Any, alarm: Any) -> Any:
     return truth @ alarm / np.array([alarm.sum(), truth.sum()])
 
 
+def _without_brackets(truth: Any, alarm: Any) -> Any:
+    found = truth @ alarm
+    return found / found + np.array([alarm.sum(), truth.sum()]) - found
+
+
 def _random_alarms(rng: np.random.Generator) -> Case:
     truth = rng.permutation(12) // rng.integers(6, 12)
     return case(truth=truth, alarm=rng.permutation([1, *rng.integers(2, size=11)]))
@@ -56,13 +61,14 @@ PRECISION_RECALL = Exercise(
     [case(truth=[1, 1, 1, 0, 0], alarm=[1, 0, 0, 1, 0])],
     _random_alarms,
     Advice(
-        wrong="Both shares count the rows where `truth` and `alarm` are both 1.",
+        wrong="Divide the cancers found by all the alarms, and then by all the cancers.",
         shape="Return two numbers: the precision, then the recall.",
     ),
     {
         "It also counts the rows where both are 0. Count only those where both are 1.": (
             lambda truth, alarm: np.sum(truth == alarm) / np.array([alarm.sum(), truth.sum()])
         ),
+        "Brackets are missing. Python reads `a / a + b` as `(a / a) + b`.": _without_brackets,
         "Precision and recall are swapped. Precision comes first, and divides by the alarms.": (
             lambda truth, alarm: _precision_recall(alarm, truth)
         ),

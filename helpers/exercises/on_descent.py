@@ -236,7 +236,7 @@ def _newton_with(jump: Function) -> Function:
 
 
 _newton_step = _newton_with(np.linalg.solve)
-_SOLVE = "Solve H d = ∇J for d, and step to θ − d."
+_SOLVE = "Solve H d = ∇J with `np.linalg.solve`, and step to θ − d."
 NEWTON_STEP = Exercise(
     _newton_step,
     [_THREE_ROWS],
@@ -249,6 +249,9 @@ NEWTON_STEP = Exercise(
         ),
         "`*` multiplies by the inverse entry by entry. Use `@` for a matrix product.": (
             _newton_with(lambda H, slopes: np.linalg.inv(H) * slopes)
+        ),
+        "`** -1` and `1 / H` invert entry by entry. Solve the equations with `np.linalg.solve`.": (
+            _newton_with(lambda H, slopes: (1 / H) @ slopes)
         ),
         "It returns d, the jump. Return θ − d.": (
             lambda theta, *rest: theta - _newton_step(theta, *rest)

@@ -10,6 +10,9 @@ from helpers.exercises.penalties import effect_of_intercept, penalty_of, without
 from helpers.exercises.random_cases import numbers, problem
 from helpers.model import gradient, loss, sigmoid
 
+_FOLLOW_THE_SCORE = (
+    "Take a score below that goes wrong, and follow it through each comparison and step."
+)
 SIGMOID = Exercise(
     lambda z: sigmoid(z).round(100),  # so that feedback shows 0, and not 1e-304
     [case(z=[2.0]), case(z=[-1.0, 0, 3])],
@@ -38,12 +41,12 @@ SIGMOID = Exercise(
         Part(
             "For a positive score, your probability",
             lambda f, z: f(abs(z)),
-            "Check the exponent, and any limit that you put on `z`.",
+            _FOLLOW_THE_SCORE,
         ),
         Part(
             "For a negative score, your probability",
             lambda f, z: f(-abs(z)),
-            "Check the exponent, and any limit that you put on `z`.",
+            _FOLLOW_THE_SCORE,
         ),
     ],
     extreme=[case(z=[1000.0]), case(z=[-1000.0])],
@@ -64,14 +67,14 @@ def _one_row(label: float) -> Function:
 
 
 _FROM_THE_SCORE = "Compute the cross-entropy straight from the score, with `np.logaddexp(0, z)`."
-_ROW = "It is `np.logaddexp(0, z) - y * z`, with `z = X @ theta`."
+_ROW = "At λ = 0 it should be `np.logaddexp(0, z) - y * z`, with `z = X @ theta`."
 _MEAN_CROSS_ENTROPY = Part(
     "Your mean cross-entropy",
     without_penalty,
     "Add up the cross-entropies of the rows, and divide by m.",
     [
-        Part("For one row with label 0, your cross-entropy", _one_row(0.0), _ROW),
-        Part("For one row with label 1, your cross-entropy", _one_row(1.0), _ROW),
+        Part("For one row with label 0, your loss", _one_row(0.0), _ROW),
+        Part("For one row with label 1, your loss", _one_row(1.0), _ROW),
     ],
 )
 
@@ -118,7 +121,7 @@ LOSS = Exercise(
         Part(
             "Your penalty",
             penalty_of,
-            "It is λ/(2m) times the sum of the squared weights, from θ₁ on.",
+            "Add it once: λ/(2m) times the sum of the squared weights, from θ₁ on.",
             [
                 Part(
                     "Your penalty",
@@ -138,7 +141,7 @@ VALIDATION_LOSS = Exercise(
     _CASES,
     problem,
     Advice(
-        wrong="The validation loss is the mean cross-entropy alone.",
+        wrong="The validation loss is the mean cross-entropy alone, as when λ is 0.",
         shape="Take the mean over the rows.",
         fragile=_FROM_THE_SCORE,
     ),
@@ -298,7 +301,7 @@ NUMERICAL_GRADIENT = Exercise(
         "Your slopes are twice too large. The two points are 2ε apart, so divide by 2ε.": (
             lambda f, theta: 2 * _differences(f, theta)
         ),
-        "Every slope is 0, or nearly. Give `f` two separate copies of θ, and divide by 2ε.": (
+        "Every slope is 0, or nearly. Does `f` get separate copies of θ, and is 2ε in brackets?": (
             lambda f, theta: 0 * theta
         ),
     },
@@ -309,9 +312,14 @@ NUMERICAL_GRADIENT = Exercise(
             "Subtract the two values of `f`, and only then divide.",
         ),
         Part(
-            "For an `f` that is a straight line, your slope",
-            lambda measure, f, theta: measure(_total, theta),
+            "For this `f`, your first slope",
+            lambda measure, f, theta: measure(_total, theta)[0],
             _BOTH_WAYS,
+        ),
+        Part(
+            "A slope after the first",
+            lambda measure, f, theta: measure(_total, theta)[1:],
+            "Give every weight its turn, and leave no earlier weight still moved by ε.",
         ),
     ],
     tolerance=1e-5,
@@ -321,8 +329,6 @@ C_FROM_LAM = Exercise(
     lambda lam: 1 / lam,
     [case(lam=0.1), case(lam=4.0)],
     lambda rng: case(lam=int(rng.integers(1, 999)) / 100),
-    Advice(
-        wrong="Multiply J by m/λ: the m cancels, and what multiplies the summed cross-entropy is C."
-    ),
+    Advice(wrong="Rescale J until its penalty is scikit-learn's, and compare the other terms."),
     {"That is λ itself. A larger C means less penalty, not more.": lambda lam: lam},
 )
