@@ -80,7 +80,7 @@ _OF_VALUES = [
     Meaning(
         r"matmul.*enough dimensions|for @",
         "In {code}, one side is a single number, but `@` needs two arrays. "
-        "Does an array belong in that number's place, or do you mean `*`?",
+        "Does an array belong there, or do you mean `*`?",
     ),
     Meaning(
         r"matmul|not aligned",
@@ -104,8 +104,8 @@ _OF_VALUES = [
     ),
     Meaning(
         r"broadcast",
-        "In {code}, two arrays have shapes that do not fit together. "
-        "Check that each is the one you mean, and how it was made.",
+        "In {code}, two arrays have shapes that do not fit. "
+        "Check each name, and how its array was made.",
     ),
     Meaning(
         r"concatenation axis|same number of dimensions|inhomogeneous",
@@ -135,7 +135,7 @@ _OF_VALUES = [
     Meaning(
         r"not iterable|non-iterable|has no len|unsized|not subscriptable|invalid index to scalar",
         "{code} needs a list or an array, and gets a single value. "
-        "Check that it is the one you mean, and how it was made.",
+        "Check which name it uses, and how that was made.",
     ),
     Meaning(
         r"values to unpack",
@@ -180,7 +180,11 @@ _OF_VALUES = [
 
 _ENTRY_BY_ENTRY = (
     "In {code}, `*` works entry by entry, and the shapes do not fit. "
-    "Check how each side was made: a matrix product, here or earlier, needs `@`."
+    "A matrix product, here or earlier, needs `@`."
+)
+_UNUSED = (
+    "{code} stops with an error, and your function never uses `{name}`. "
+    "Check each name there, and on the lines before."
 )
 _UNKNOWN = "{code} stops with an error. Read Python's message below, and check each value used."
 
@@ -202,7 +206,14 @@ def meaning(error: str, places: list[Place], unused: list[str], advice: Advice) 
             return clue
         words = _of_values(error, place)
     quoted = re.search(r"'(\w+)'", error)
-    return words.format(code=f"`{place.code}`", name=quoted[1] if quoted else "", advice=advice)
+    return _fill(words, place, name=quoted[1] if quoted else "", advice=advice)
+
+
+def _fill(words: str, place: Place, **others: object) -> str:
+    """A long piece is not quoted, for it is most of the line that is shown below."""
+    code = f"`{place.code}`" if len(place.code.split()) <= 7 else "this line"
+    text = words.format(code=code, **others)
+    return text[0].upper() + text[1:]
 
 
 def _look_up(meanings: list[Meaning], error: str, place: Place) -> str:
@@ -222,10 +233,7 @@ def _of_values(error: str, place: Place) -> str:
 def _unused(unused: list[str], place: Place) -> str:
     if not unused:
         return ""
-    return (
-        f"`{place.code}` stops with an error, and your function never uses `{unused[0]}`. "
-        "Check each name there, and on the lines that lead to it."
-    )
+    return _fill(_UNUSED, place, name=unused[0])
 
 
 def _miscounted_call(error: str, place: Place, advice: Advice) -> str:

@@ -23,7 +23,7 @@ def relation(yours: Any, expected: Any, m: Any, tolerance: float) -> str:
     if agree(yours, 1 - expected, tolerance):
         return "is 1 minus what it should be"
     if agree(yours, 1 / expected, tolerance):
-        return "is upside down: 1 divided by what it should be"
+        return "is upside down, like b/a for a/b"
     if words := _wrong_factor(yours, expected, m, tolerance):
         return words
     gaps = yours - expected

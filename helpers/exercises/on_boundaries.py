@@ -23,7 +23,7 @@ LINE_SCORES = Exercise(
     Advice(
         wrong="A point's score is θ₀ + θ₁x₁ + θ₂x₂.",
         shape="Each row of `points` is one point, and needs one score.",
-        product="Each row of `points` meets only θ₁ and θ₂, and the intercept is added separately.",
+        product="`points` goes first, times θ₁ and θ₂ only: add the intercept separately.",
     ),
     {
         "The intercept is missing. Add θ₀ to every score.": lambda t, points: points @ t[1:],
@@ -206,7 +206,7 @@ BOUNDARY_GRID = Exercise(
     Advice(
         wrong="Row i, column j should hold the score of the point `(xs[j], ys[i])`.",
         shape="It needs a row for each of `ys`, and a column for each of `xs`.",
-        product="`map_features` needs a row for each point, and just two columns: x and y.",
+        product="`map_features` goes first, and takes just two columns, with a row per point.",
     ),
     {
         "It returns probabilities. Return the scores, whose boundary is at 0.": (

@@ -103,7 +103,7 @@ SOFTMAX_GRADIENT = Exercise(
         Part(
             "At λ = 0, your gradient",
             without_penalty,
-            "It should be Xᵀ(P − Y)/m, where P is `softmax(X @ Theta)` and m counts X's rows.",
+            "It is Xᵀ(P − Y)/m, for m rows, where P is `softmax(X @ Theta)`.",
         ),
         Part(
             "Your penalty",

@@ -147,7 +147,7 @@ def _scale(train: Any, points: Any, ddof: int = 0) -> Any:
     return (points - train.mean(axis=0)) / train.std(axis=0, ddof=ddof)
 
 
-_DEVIATION = "its standard deviation: the root of the mean of (x − mean)²"
+_DEVIATION = "its standard deviation, √(mean of (x − mean)²)"
 STANDARDISE = Exercise(
     _scale,
     [case(train=[[0.0, 10], [4, 30]], points=[[2.0, 40], [8, 0], [4, 20]])],

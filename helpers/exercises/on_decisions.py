@@ -31,7 +31,7 @@ APPLY_ODDS_RATIO = Exercise(
         Part(
             "With a ratio of 1, your probability",
             lambda f, h, ratio: f(h, 1),
-            "Going to the odds, h/(1 − h), and back, odds/(1 + odds), should give h again.",
+            "The odds are h/(1 − h), and odds/(1 + odds) gives h again.",
         ),
         Part(
             "The effect of `ratio` on your odds",

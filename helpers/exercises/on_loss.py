@@ -67,7 +67,7 @@ def _one_row(label: float) -> Function:
 
 
 _FROM_THE_SCORE = "Compute the cross-entropy straight from the score, with `np.logaddexp(0, z)`."
-_ROW = "At λ = 0 it should be `np.logaddexp(0, z) - y * z`, with `z = X @ theta`."
+_ROW = "With no penalty it is `np.logaddexp(0, z) - y * z`, with `z = X @ theta`."
 _MEAN_CROSS_ENTROPY = Part(
     "Your mean cross-entropy",
     without_penalty,
@@ -235,7 +235,7 @@ GRADIENT = Exercise(
         Part(
             "At λ = 0, your gradient",
             without_penalty,
-            "Each slope is error times feature, averaged over the m rows, plus a penalty of 0.",
+            "Each slope is the mean of error times feature, with no penalty.",
             [
                 Part(
                     "For one row at λ = 0, your first slope",
