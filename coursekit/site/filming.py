@@ -15,15 +15,13 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from coursekit.explorers.explorer import Explorer
-from coursekit.site.grid import Grid, named_in
-
-MOST_STILLS = 5
+from coursekit.site.grid import Grid, Place, Values, values_of
 
 
-def film_widgets(site: str, prose: str, detail: float) -> None:
-    """Have the next cell's widgets display themselves as data for cells.html."""
+def film_widgets(site: str, settings: list[Values], detail: float) -> None:
+    """Have the next cell's widgets display themselves as data for explorer.html."""
     shell: Any = get_ipython()
-    show = partial(_show, site=Path(site), prose=prose, detail=detail)
+    show = partial(_show, site=Path(site), settings=settings, detail=detail)
     shell.display_formatter.ipython_display_formatter.for_type(widgets.DOMWidget, show)
 
 
@@ -34,59 +32,88 @@ def _in_sight(widget: Any) -> Iterator[Any]:
             yield from _in_sight(child)
 
 
-def _show(widget: Any, site: Path, prose: str, detail: float) -> None:
-    folder = site / "frames" / uuid4().hex[:8]  # a new name, so that no browser shows old frames
+def _show(widget: Any, site: Path, settings: list[Values], detail: float) -> None:
     parts = list(_in_sight(widget))
-    shown: dict[str, Any] = {"titles": [getattr(part, "description", "") for part in parts]}
-    shown["html"] = "".join(part.value for part in parts if isinstance(part, widgets.HTML))
+    html = "".join(part.value for part in parts if isinstance(part, widgets.HTML))
+    shown: dict[str, Any] = {"html": html}
     if isinstance(widget, Explorer):
+        folder = site / "frames" / uuid4().hex[:8]  # a new name, so no browser shows old frames
         folder.mkdir(parents=True)
         names = [name for name, control in widget.controls.items() if control in parts]
-        start, settings = widget.values, [widget.values]
         if not widget.screen.on_click:  # clicks make new data, which only Python can fit
-            shown["film"] = _film(widget, Grid(widget, names, prose, detail), folder)
-            settings += [start | setting for setting in named_in(prose, widget, names)]
-        settings = [one for n, one in enumerate(settings) if one not in settings[:n]][:MOST_STILLS]
-        shown["stills"] = [_still(widget.set(**values), names, folder) for values in settings]
-        widget.set(**start)
+            grid = Grid(widget, names, settings, detail)
+            _write_frames(widget, grid, folder)
+            shown["film"] = _describe(widget, grid) | {"folder": folder.name}
+        shown["stills"] = _stills(widget, names, settings, folder)
     display({"application/x.widget+json": shown}, raw=True)
 
 
-def _label(explorer: Explorer, name: str, stop: int) -> str:
-    control, value = explorer.controls[name], explorer.stops[name].values[stop]
-    if hasattr(control, "options"):
-        return str(control._options_labels[stop])
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return format(value + 0, control.readout_format) if control.readout else ""  # + 0 mends −0
+def _stills(
+    explorer: Explorer, names: list[str], settings: list[Values], folder: Path
+) -> list[dict[str, Any]]:
+    """For paper: the opening picture, and one for each other setting."""
+    opening = explorer.values
+    stills: dict[tuple[int, ...], dict[str, Any]] = {}
+    for values in [opening, *(values_of(setting, explorer) for setting in settings)]:
+        if explorer.set(**values).position not in stills:
+            stills[explorer.position] = _still(explorer, names, folder / f"{len(stills)}.webp")
+    explorer.set(**opening)
+    return list(stills.values())
 
 
-def _still(explorer: Explorer, names: list[str], folder: Path) -> dict[str, Any]:
-    figure, file = explorer.figure, f"{folder.name}/{uuid4().hex[:8]}.webp"
-    figure.savefig(folder.parent / file, dpi=150)
-    at = dict(zip(explorer.controls, explorer.position, strict=True))
-    labels = [(explorer.controls[n].description, _label(explorer, n, at[n])) for n in names]
-    settings = ", ".join(f"{title}: {label}" for title, label in labels if label)
-    words = {"alt": explorer.alt, "settings": settings, "text": explorer.text}
-    return {"file": file, "size": list(figure.bbox.size), **words}
+def _still(explorer: Explorer, names: list[str], path: Path) -> dict[str, Any]:
+    figure = explorer.figure
+    figure.savefig(path, dpi=150)
+    readouts = []
+    for (name, control), stop in zip(explorer.controls.items(), explorer.position, strict=True):
+        label = explorer.stops[name].labels[stop]
+        if name in names and label:
+            readouts.append(f"{control.description}: {label}")
+    return {
+        "file": f"{path.parent.name}/{path.name}",
+        "size": list(figure.bbox.size),
+        "alt": explorer.alt,
+        "settings": ", ".join(readouts),
+        "text": explorer.text,
+    }
 
 
-def _film(explorer: Explorer, grid: Grid, folder: Path) -> dict[str, Any]:
+def _write_frames(explorer: Explorer, grid: Grid, folder: Path) -> None:
+    """A few frames to a file. The opening frame's layers, which most share, are stored once."""
     common = explorer.frame(explorer.position)["svg"]
     _write(folder / "common.js", {"svg": common})
+
+    def frame_at(place: Place) -> dict[str, Any]:
+        return explorer.frame(grid.position_of(place)) | {"position": place}
+
     for number, places in groupby(grid.places(), grid.file_of):
-        frames: list[Any] = [explorer.frame(grid.position_of(p)) | {"position": p} for p in places]
-        svg = {k: v for frame in frames for k, v in frame.pop("svg").items() if k not in common}
-        svg = dict(sorted(svg.items(), key=lambda layer: layer[1]))  # like by like packs smaller
-        _write(folder / f"{number}.js", {"frames": frames, "svg": svg})
+        frames = list(map(frame_at, places))
+        layers = {name: svg for frame in frames for name, svg in frame.pop("svg").items()}
+        own = sorted(layers.keys() - common.keys(), key=layers.__getitem__)  # alike packs smaller
+        _write(folder / f"{number}.js", {"frames": frames, "svg": {n: layers[n] for n in own}})
+
+
+def _describe(explorer: Explorer, grid: Grid) -> dict[str, Any]:
     controls = [
-        {"name": name, "title": explorer.controls[name].description, "menu": name in grid.menus}
-        | {"stops": stops, "labels": [_label(explorer, name, stop) for stop in stops]}
+        {
+            "name": name,
+            "title": explorer.controls[name].description,
+            "menu": name in grid.menus,
+            "labels": [explorer.stops[name].labels[stop] for stop in stops],
+        }
         for name, stops in grid.stops.items()
     ]
-    about = {"folder": folder.name, "alt": explorer.alt, "turns": explorer.screen.turns}
-    shared = ["counts", "scenes", "presets", "plays", "stride", "places_a_file"]
-    return about | {"controls": controls} | {name: getattr(grid, name) for name in shared}
+    return {
+        "alt": explorer.alt,
+        "turns": explorer.screen.turns,
+        "controls": controls,
+        "counts": grid.counts,
+        "scenes": grid.scenes,
+        "presets": grid.presets,
+        "plays": grid.plays,
+        "stride": grid.stride,
+        "placesAFile": grid.places_a_file,
+    }
 
 
 def _write(path: Path, content: object) -> None:

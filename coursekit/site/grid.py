@@ -1,6 +1,5 @@
 """Choose which positions of an explorer the website keeps, since each one needs a stored frame."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
@@ -9,99 +8,60 @@ from typing import Any
 import numpy as np
 
 from coursekit.explorers.explorer import Explorer
-from helpers.explorers.full_playground import PRESETS, Playground
 
 Place = tuple[int, ...]  # a scene, and then a stop for each control in sight
+Values = dict[str, Any]  # by the name of a control
+Stops = dict[str, int]
 
 FRAMES = {1: 210, 2: 500, 3: 700, 4: 1100}  # the budget, by the number of controls
-FRAMES_FOR_MORE = 1300
+FRAMES_FOR_MORE = 2200
+MANY_CONTROLS = 4  # with this many, ▶ has to skip stops
 PLAYED_STOPS, STRIDE = 41, 5
-_WORD = r"\w[\w·]*"
-_TOKEN = re.compile(rf"(?P<number>(?<![\w.])-?\d+(?:\.\d+)?)%?|{_WORD}|[.?]\s|$")
-_AS_LABELLED = {r"\lambda": "λ", r"\alpha": "α", "^2": "²", "−": "-", "zero": "0", ",000": "000"}
+PLACES_A_FILE = 16
 
 
-def named_in(prose: str, explorer: Explorer, names: list[str]) -> Iterator[dict[str, Any]]:
-    """The settings that the text speaks of. A number is for the last control its line has named."""
-    for written, labelled in _AS_LABELLED.items():
-        prose = prose.replace(written, labelled)
-    words = {n: re.findall(_WORD, explorer.controls[n].description.lower()) for n in names}
-    presets = PRESETS if isinstance(explorer, Playground) else {}
-    for line in prose.lower().splitlines():
-        chosen = [PRESETS[title] for title in presets if re.search(rf"{title}\W+preset", line)]
-        setting, name = dict(chosen[0] if chosen else {}), ""
-        for token in _TOKEN.finditer(line):
-            owners = [n for n in names if token[0] in {*words[n]} - {"a", "the", "on", "of"}]
-            name = owners[0] if len(owners) == 1 else name
-            values = explorer.stops[name].values if name and token[0] == token["number"] else []
-            found = [value for value in values if value == float(token[0])]
-            ends_a_sentence = not token[0].strip(".? ")
-            if ends_a_sentence or (found and name in setting):
-                yield dict(setting)
-            if found:
-                setting[name] = found[0]
-
-
-def _next_stop(values: Sequence[Any], kept: set[int]) -> int:
-    """The ends come first, and then round numbers in wide gaps."""
-
-    def merit(stop: int) -> float:
-        digits = str(values[stop]).replace(".", "").strip("-0")
-        gap = min(abs(stop - other) for other in kept)
-        return gap * (len(values) if stop in (0, len(values) - 1) else 1) / (2 + len(digits))
-
-    return max(range(len(values)), key=merit)
+def values_of(setting: Values, explorer: Explorer) -> Values:
+    """Where every control stands, for one of the `settings` in a cell's metadata."""
+    moved = dict(setting)
+    preset = moved.pop("preset", None)
+    if preset is not None and preset not in explorer.presets:
+        raise ValueError(f"This cell's settings name the preset {preset!r}, which it lacks.")
+    if unknown := moved.keys() - explorer.controls.keys():
+        known = ", ".join(explorer.controls)
+        raise ValueError(f"This cell's settings name {min(unknown)!r}. Its controls are {known}.")
+    return explorer.values | explorer.presets.get(preset, {}) | moved
 
 
 class Grid:
-    """Every combination of a few stops of each control in `names`.
+    """Every combination of a few stops of each control in `names`, which are those in sight.
 
     A *scene* fixes the controls that are out of sight or disabled. Only a preset changes it.
-    In the playground, ▶ stops at every `stride`th stop, and at all of them from a preset.
+    ▶ stops at every `stride`th stop, and at all of them from a preset.
     """
 
-    def __init__(self, explorer: Explorer, names: list[str], prose: str, detail: float) -> None:
-        self.controls, start = explorer.controls, explorer.values
-        self.plays = (explorer.screen.plays or [None])[-1]
-        self.menus = [name for name in names if not hasattr(self.controls[name], "readout")]
-        self.stride, presets = 1, {"": start}
-        if isinstance(explorer, Playground):
-            self.stride = STRIDE
-            presets |= PRESETS if start["dataset"] == "chips" or "preset" in prose else {}
-        self.scenes: list[dict[str, int]] = []
-        settings = {}
-        for title, values in presets.items():
-            at = dict(zip(self.controls, explorer.set(**values).position, strict=True))
-            scene = {n: at[n] for n, c in self.controls.items() if n not in names or c.disabled}
-            self.scenes += [] if scene in self.scenes else [scene]
-            settings[title] = self.scenes.index(scene), at
-        explorer.set(**start)
+    def __init__(
+        self, explorer: Explorer, names: list[str], settings: list[Values], detail: float
+    ) -> None:
+        self.explorer, self.names = explorer, names
+        self.plays = explorer.screen.plays[-1] if explorer.screen.plays else None
+        self.menus = [name for name in names if not hasattr(explorer.controls[name], "readout")]
+        skips = len(names) >= MANY_CONTROLS and self.plays == names[-1]
+        self.stride = STRIDE if skips else 1
+        self.places_a_file = PLAYED_STOPS if skips else PLACES_A_FILE
 
-        every = {name: explorer.stops[name].values for name in names}
-        kept = {name: {at[name] for _, at in settings.values()} for name in names}
-        kept |= {name: set(range(len(every[name]))) for name in self.menus}
-        for setting, name in product(named_in(prose, explorer, names), names):
-            kept[name].add(explorer.stops[name].find((start | setting)[name]))
-        if self.stride > 1:
-            even = np.linspace(0, len(every.pop(self.plays)) - 1, PLAYED_STOPS)
-            kept[self.plays] = set(even.round().astype(int).tolist())
+        presets = self._presets(every_scene=any("preset" in setting for setting in settings))
+        self.scenes: list[Stops] = []
+        for scene, _ in presets.values():
+            if scene not in self.scenes:
+                self.scenes.append(scene)
+
+        named = [self._stops_at(values_of(setting, explorer)) for setting in [{}, *settings]]
+        kept = self._needed_stops([*named, *(at for _, at in presets.values())])
         budget = detail * FRAMES.get(len(names), FRAMES_FOR_MORE) * self.stride
-        while room := [
-            name
-            for name in every
-            if len(kept[name]) < len(every[name])
-            and (len(kept[name]) < 2 or prod(len(kept[n]) + (n == name) for n in names) <= budget)
-        ]:
-            name = min(room, key=lambda name: len(kept[name]))
-            kept[name].add(_next_stop(every[name], kept[name]))
-
+        self._fill(kept, named, budget)
         self.stops = {name: sorted(kept[name]) for name in names}
         self.counts = [len(self.scenes), *map(len, self.stops.values())]
-        self.places_a_file = PLAYED_STOPS if self.stride > 1 else 16
-        self.presets = [
-            (title, (scene, *(int(np.searchsorted(self.stops[n], at[n])) for n in names)))
-            for title, (scene, at) in settings.items()
-        ]
+        self.presets = [(title, self._place(*preset)) for title, preset in presets.items()]
 
     def places(self) -> Iterator[Place]:
         from_presets = {place[:-1] for _, place in self.presets}
@@ -114,10 +74,78 @@ class Grid:
     def position_of(self, place: Place) -> tuple[int, ...]:
         """The same setting, as the explorer counts its stops."""
         at = self.scenes[place[0]] | self._at(place)
-        return tuple(at[name] for name in self.controls)
+        return tuple(at[name] for name in self.explorer.controls)
 
     def file_of(self, place: Place) -> int:
         return int(np.ravel_multi_index(place, self.counts)) // self.places_a_file
 
-    def _at(self, place: Place) -> dict[str, int]:
+    def _at(self, place: Place) -> Stops:
         return {n: stops[at] for (n, stops), at in zip(self.stops.items(), place[1:], strict=True)}
+
+    def _place(self, scene: Stops, at: Stops) -> Place:
+        stops = (int(np.searchsorted(self.stops[name], at[name])) for name in self.names)
+        return self.scenes.index(scene), *stops
+
+    def _stops_at(self, values: Values) -> Stops:
+        return {name: self.explorer.stops[name].find(value) for name, value in values.items()}
+
+    def _presets(self, every_scene: bool) -> dict[str, tuple[Stops, Stops]]:
+        """The scene and the stops of the opening, whose title is "", and of each preset.
+
+        Another scene costs a whole grid of frames, so it is kept only for a text that uses presets.
+        """
+        explorer, opening, presets = self.explorer, self.explorer.values, {}
+        for title, values in ({"": opening} | explorer.presets).items():
+            at = self._stops_at(explorer.set(**opening | values).values)
+            fixed = [
+                n for n, one in explorer.controls.items() if n not in self.names or one.disabled
+            ]
+            presets[title] = {name: at[name] for name in fixed}, at
+        explorer.set(**opening)
+        first_scene = presets[""][0]
+        return {
+            title: one for title, one in presets.items() if every_scene or one[0] == first_scene
+        }
+
+    def _needed_stops(self, needed: list[Stops]) -> dict[str, set[int]]:
+        """These are kept even past the budget."""
+        kept = {name: {at[name] for at in needed} for name in self.names}
+        for name in self.menus:
+            kept[name] = set(range(self._count(name)))
+        if self.stride > 1:
+            even = np.linspace(0, self._count(self.names[-1]) - 1, PLAYED_STOPS)
+            kept[self.names[-1]] = set(even.round().astype(int).tolist())
+        return kept
+
+    def _fill(self, kept: dict[str, set[int]], named: list[Stops], budget: float) -> None:
+        """Add stops up to the budget. A control gets more for each value that the text names."""
+        growing = self.names[:-1] if self.stride > 1 else self.names
+        in_text = {name: {at[name] for at in named} for name in growing}
+
+        def has_room(name: str) -> bool:
+            frames = prod(len(kept[other]) + (other == name) for other in self.names)
+            return len(kept[name]) < self._count(name) and (len(kept[name]) < 2 or frames <= budget)
+
+        def need(name: str) -> tuple[bool, float]:
+            lacks_an_end = not {0, self._count(name) - 1} <= kept[name]
+            return lacks_an_end, len(in_text[name]) / len(kept[name])
+
+        while room := list(filter(has_room, growing)):
+            name = max(room, key=need)
+            kept[name].add(_next_stop(self.explorer.stops[name].values, kept[name], in_text[name]))
+
+    def _count(self, name: str) -> int:
+        return len(self.explorer.stops[name].values)
+
+
+def _next_stop(values: Sequence[Any], kept: set[int], in_text: set[int]) -> int:
+    """The ends come first. Then round numbers in wide gaps, most of all where the text goes."""
+
+    def merit(stop: int) -> tuple[bool, float]:
+        gap = min(abs(stop - other) for other in kept)
+        is_a_new_end = gap > 0 and stop in (0, len(values) - 1)
+        digits = str(values[stop]).replace(".", "").strip("-0")
+        interest = 5 if min(in_text) < stop < max(in_text) else 1
+        return is_a_new_end, gap * interest / (2 + len(digits))
+
+    return max(range(len(values)), key=merit)

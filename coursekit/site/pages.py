@@ -1,111 +1,122 @@
-"""Turn the lessons that have run, and the documents, into linked pages."""
+"""Turn the lessons into pages, and follow their links to find what else is published."""
 
-import re
-import shutil
-from importlib.metadata import distribution
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
-from bs4 import BeautifulSoup
-from fontTools import subset
+from IPython.core.inputtransformer2 import TransformerManager
 from jinja2 import Environment, FileSystemLoader
-from math_core import LatexToMathML
 from nbconvert.filters.ansi import strip_ansi
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat.v4 import new_markdown_cell
 
-HERE = Path(__file__).parent
-_MATHML = LatexToMathML(continue_on_error=True, allow_unreliable_rendering=True)
+from coursekit.site.course import Course
+from coursekit.site.markup import finished, slug
+from coursekit.site.typesetting import markdown
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters |= {
+    "markdown": markdown,
+    "finished": finished,
+    "strip_ansi": strip_ansi,
+    "without_magics": TransformerManager().transform_cell,
+}
+_LINKS, _IMAGES = "a[href]", "img[src]:not(.still)"
 
 
-class _Renderer(IPythonRenderer):
-    def inline_math(self, body: str) -> str:
-        return _MATHML.convert_with_local_state(body, displaystyle=False)
+@dataclass(eq=False)
+class Page:
+    source: Path  # from the course's folder
+    body: Any
 
-    def block_math(self, body: str) -> str:
-        return _MATHML.convert_with_local_state(body, displaystyle=True)
+    @property
+    def url(self) -> str:
+        return self.source.with_suffix(".html").as_posix()
 
-    def latex_environment(self, name: str, body: str) -> str:
-        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+    @property
+    def title(self) -> str:
+        return self.body.h1.text if self.body.h1 else self.source.stem
+
+    @property
+    def exercises(self) -> list[dict[str, Any]]:
+        """Each editor's key in the reader's storage, its heading, and whether it is checked."""
+        return [
+            {
+                "key": editor["data-key"],
+                "title": editor["aria-label"],
+                "checked": editor.has_attr("data-checked"),
+            }
+            for editor in self.body.select(".exercise")
+        ]
 
 
-def _markdown(text: str, attachments: Any = None) -> str:
-    renderer = _Renderer(escape=False, exclude_anchor_links=True, attachments=attachments)
-    html = MarkdownWithMath(renderer).render(text)
-    return re.sub(r"\(?<math>.*?</math>[.,:;?)]*", r'<span class="unbroken">\g<0></span>', html)
+class Pages:
+    """The lessons, and the files that they link to. A document's own links publish nothing."""
+
+    def __init__(self, course: Course, lessons: dict[Path, Any], live: bool) -> None:
+        self.folder, self.live = course.folder, live
+        self.faults: list[str] = []  # for the lecturer
+        self.lessons = [self._page(source, cells) for source, cells in lessons.items()]
+        linked = self._files_behind(self.lessons, f"{_LINKS}, {_IMAGES}")
+        if course.glossary and (self.folder / course.glossary).is_file():
+            linked.add(Path(course.glossary))
+        self.documents = [self._document(path) for path in sorted(linked) if path.suffix == ".md"]
+        linked |= self._files_behind(self.documents, _IMAGES)
+        self.published = [*lessons, *sorted(linked - set(lessons))]
+        for page in self.lessons + self.documents:
+            self._point_links(page)
+
+    def _page(self, source: Path, cells: list[Any]) -> Page:
+        template = TEMPLATES.get_template("cells.html")
+        body = finished(template.render(cells=cells, lesson=source.stem, live=self.live))
+        for editor in body.select(".exercise"):
+            heading = editor.find_previous(["h1", "h2", "h3", "h4"])
+            editor["aria-label"] = heading.text if heading else "Exercise"
+        for formula in body.select(".not-typeset"):
+            self.faults.append(
+                f"{source.name} has a formula that cannot be typeset: {formula.text}"
+            )
+        return Page(source, body)
+
+    def _document(self, source: Path) -> Page:
+        text = (self.folder / source).read_text("utf-8-sig")
+        return self._page(source, [new_markdown_cell(text)])
+
+    def _files_behind(self, pages: list[Page], selector: str) -> set[Path]:
+        files = set()
+        for page in pages:
+            for _, url, target in _local_links(page, selector):
+                inside = not target.anchor and ".." not in target.parts
+                if inside and (self.folder / target).is_file():
+                    files.add(target)
+                else:
+                    lack = f"{unquote(url.path)}, which is not a file in the course's folder"
+                    self.faults.append(f"{page.source.name} links to {lack}.")
+        return files
+
+    def _point_links(self, page: Page) -> None:
+        """At a page, or at a copied file. What is not published is left as plain text."""
+        sources = {one.source for one in self.lessons + self.documents}
+        for tag, url, target in _local_links(page, f"{_LINKS}, {_IMAGES}"):
+            if target not in self.published:
+                tag.unwrap()
+            elif target in sources:
+                path = url.path and url.path.removesuffix(target.suffix) + ".html"
+                tag["href"] = path + (f"#{slug(url.fragment)}" if url.fragment else "")
 
 
-def _slug(heading: str) -> str:
-    """Jupyter and GitHub spell a link to a section differently. Both come to this."""
-    return "-".join(re.findall(r"\w+", re.sub(r"[^\w\s-]", "", unquote(heading).lower())))
-
-
-def _finish(html: str, source: Path, course: Path, site: Path, pages: set[Path]) -> Any:
-    """Name the sections, sort the folds, and point each link at a page or at a copied file."""
-    soup: Any = BeautifulSoup(html, "html.parser")
-    for part in soup.select(".notebook-only"):
-        part.decompose()
-    for heading in soup.select("h1, h2, h3, h4, a[id]"):
-        slug = _slug(heading.get("id") or heading.text)
-        heading["id"] = slug
-        earlier = len(heading.find_all_previous(id=re.compile(rf"^{slug}(--\d+)?$")))
-        heading["id"] += f"--{earlier}" if earlier else ""
-    for corner in soup.select("th:empty"):
-        corner.name = "td"
-    for verdict in soup.select("summary + p > strong:first-child, summary + strong"):
-        if kind := {"Right.": "right", "No.": "wrong"}.get(verdict.text):
-            verdict.find_parent("details")["class"] = f"option {kind}"
-    for tag in soup.select("a[href], img[src]:not(.still)"):
-        key = "href" if tag.name == "a" else "src"
-        url = urlsplit(tag[key])
-        if url.scheme or url.netloc:
+def _local_links(page: Page, selector: str) -> Iterator[tuple[Any, SplitResult, Path]]:
+    """Each tag, its address, and the path that it leads to from the course's folder."""
+    for tag in page.body.select(selector):
+        url = urlsplit(tag["href" if tag.name == "a" else "src"])
+        if url.scheme or url.netloc or tag.has_attr("data-site"):
             continue
-        target = (course / source.parent / unquote(url.path)).resolve()
-        path = url.path
-        if target.is_file() and target.is_relative_to(course):
-            name = target.relative_to(course)
-            if name in pages:
-                path = path.removesuffix(name.suffix) + ".html"
-            else:
-                _copy(target, site / name)
-        tag[key] = path + (f"#{_slug(url.fragment)}" if url.fragment else "")
-    return soup
-
-
-def _copy(source: Any, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(source, target)
-
-
-def write_pages(course: Path, lessons: dict[Path, Any], site: Path) -> None:
-    """`lessons` holds the cells of each notebook, by its path in the course."""
-    templates = Environment(loader=FileSystemLoader(HERE), autoescape=True, trim_blocks=True)
-    templates.filters |= {"markdown": _markdown, "strip_ansi": strip_ansi}
-    sources = lessons | {
-        path.relative_to(course): [new_markdown_cell(path.read_text("utf-8-sig"))]
-        for path in [*sorted(course.glob("docs/*.md")), *course.glob("data/*.md")]
-    }
-    pages = []
-    for source, cells in sources.items():
-        html = templates.get_template("cells.html").render(cells=cells)
-        body = _finish(html, source, course, site, set(sources))
-        title = body.h1.text if body.h1 else source.stem
-        url = source.with_suffix(".html").as_posix()
-        pages.append({"url": url, "title": title, "body": body, "source": source})
-    for path in lessons:
-        _copy(course / path, site / path)
-    for asset in [HERE / "site.css", HERE / "site.js", HERE.parent / "explorers" / "viewer.js"]:
-        _copy(asset, site / asset.name)
-    contents = {"lessons": pages[: len(lessons)], "documents": pages[len(lessons) :]}
-    for page in [*pages, {"url": "index.html", "title": pages[0]["title"]}]:
-        (site / page["url"]).parent.mkdir(exist_ok=True)
-        html = templates.get_template("page.html").render(page=page, **contents)
-        (site / page["url"]).write_text(html, "utf-8")
-
-    # Few phones have a font that can stretch a bracket. The ranges are the italic letters.
-    signs = "".join(math.text for page in pages for math in page["body"].select("math"))
-    font = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
-    wanted = [f"--text={signs}√", "--unicodes=210e,1d434-1d467,1d6e2-1d71b", "--name-IDs=*"]
-    wanted += ["--no-hinting", "--flavor=woff"]
-    subset.main([str(font), *wanted, f"--output-file={site / 'math.woff'}"])
+        target = page.source.parent / unquote(url.path) if url.path else page.source
+        yield tag, url, Path(os.path.normpath(target))

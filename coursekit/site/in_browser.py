@@ -1,0 +1,154 @@
+"""Runs in the reader's browser, on Pyodide: an exercise, after the cells that it builds on."""
+
+import ast
+import json
+import linecache
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import (
+    AbstractContextManager,
+    contextmanager,
+    nullcontext,
+    redirect_stderr,
+    redirect_stdout,
+    suppress,
+)
+from io import TextIOBase
+from typing import Any
+
+from coursekit.checker.feedback import Feedback
+from coursekit.checker.hosts import use_host
+
+MOST_LETTERS = 10_000
+Names = dict[str, Any]
+
+
+class Transcript(TextIOBase):
+    """The checker's host. It keeps what a cell prints, and its verdicts, in order."""
+
+    draws = False
+
+    def __init__(self) -> None:
+        self.outputs: list[dict[str, str]] = []
+        self.verdicts: list[Feedback] = []
+        self.room = MOST_LETTERS
+
+    def watch(self) -> AbstractContextManager[object]:
+        return nullcontext()  # the page stops a loop by ending the worker
+
+    def show(self, feedback: Feedback) -> None:
+        self.verdicts.append(feedback)
+        self.outputs.append({"html": feedback.html()})
+
+    def write(self, text: str) -> int:
+        if self.room > 0:
+            if not self.outputs or "text" not in self.outputs[-1]:
+                self.outputs.append({"text": ""})
+            kept, self.room = text[: self.room], self.room - len(text)
+            self.outputs[-1]["text"] += kept if self.room > 0 else f"{kept}\n… and more."
+        return len(text)
+
+    def complain(self, message: str) -> None:
+        self.outputs.append({"error": message[:MOST_LETTERS]})
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        use_host(self)
+        with redirect_stdout(self), redirect_stderr(self):
+            yield
+
+
+class _NotNow(BaseException):
+    """Ends a check before it starts."""
+
+
+class _Unjudged(Transcript):
+    """For an earlier exercise. Its functions are wanted, but judging them would only take time."""
+
+    def watch(self) -> AbstractContextManager[object]:
+        raise _NotNow
+
+
+def run(cells: str, starting: Callable[[str], object]) -> str:
+    """Run the last of `cells`, and tell `starting` the title of each exercise on the way.
+
+    Both the cells and the result are JSON. Each run has new names, so none depends on the last.
+    """
+    *earlier, last = json.loads(cells)
+    names: Names = {"__name__": "__main__"}
+    transcript = Transcript()
+    for number, cell in enumerate(earlier):
+        if cell["given"]:
+            _run_given(cell["source"], f"given-{number}", names)
+            continue
+        starting(cell["title"])
+        if error := _run_earlier(cell["source"], f"earlier-{number}", names):
+            transcript.complain(f"Your earlier code, under “{cell['title']}”, raises {error}")
+    starting(last["title"])
+    error = _run_last(last["source"], names, transcript)
+    if error:
+        transcript.complain(error)
+    verdicts = [verdict.passed for verdict in transcript.verdicts]
+    passed = bool(verdicts) and all(verdicts) and not error
+    return json.dumps({"outputs": transcript.outputs, "passed": passed})
+
+
+def _run_given(source: str, file: str, names: Names) -> None:
+    """It ran in the export, so what fails here needs a library or a file that the browser lacks."""
+    with Transcript().listening():
+        for statement in _statements(source, file):
+            with suppress(ImportError, NameError, FileNotFoundError):
+                _execute(statement, file, names)
+
+
+def _run_earlier(source: str, file: str, names: Names) -> str:
+    """Returns its error, if it has one."""
+    try:
+        with _Unjudged().listening():
+            for statement in _statements(source, file):
+                with suppress(_NotNow):
+                    _execute(statement, file, names)
+    except BaseException as error:
+        return _describe(error, file)
+    return ""
+
+
+def _run_last(source: str, names: Names, transcript: Transcript) -> str:
+    """Show the value of its last line, as a notebook does. Returns its error, if it has one."""
+    value, file = None, "exercise"
+    try:
+        with transcript.listening():
+            for statement in _statements(source, file):
+                value = _execute(statement, file, names)
+            if value is not None and not isinstance(value, Feedback):
+                print(repr(value))
+    except BaseException as error:
+        return _describe(error, file)
+    return ""
+
+
+def _statements(source: str, file: str) -> list[ast.stmt]:
+    """The checker quotes a learner's lines, and finds them in `linecache`."""
+    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
+    return ast.parse(source, file).body
+
+
+def _execute(statement: ast.stmt, file: str, names: Names) -> object:
+    if isinstance(statement, ast.Expr):
+        return eval(compile(ast.Expression(statement.value), file, "eval"), names)
+    exec(compile(ast.Module([statement], []), file, "exec"), names)
+    return None
+
+
+def _describe(error: BaseException, file: str) -> str:
+    """Its kind, its message, and the innermost line of this cell."""
+    lines = [
+        one.lineno for one in traceback.extract_tb(error.__traceback__) if one.filename == file
+    ]
+    message = str(error)
+    if isinstance(error, SyntaxError):
+        lines, message = [error.lineno], error.msg
+    if isinstance(error, ModuleNotFoundError):
+        message = f"This page has only NumPy. To use {error.name}, download the course."
+    where = [f"Line {n}:  {linecache.getline(file, n).strip()}" for n in lines[-1:] if n]
+    return "\n".join([f"{type(error).__name__}: {message}", *where])
