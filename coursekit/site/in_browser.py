@@ -6,19 +6,19 @@ import linecache
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import (
-    AbstractContextManager,
     contextmanager,
-    nullcontext,
     redirect_stderr,
     redirect_stdout,
     suppress,
 )
 from io import TextIOBase
-from typing import Any
+from typing import Any, NoReturn
 
-from coursekit.checker.feedback import Feedback
+from coursekit.checker.feedback import Feedback, endless
 from coursekit.checker.hosts import use_host
 
+SECONDS = 10
+SECONDS_AFTER_JUDGING = 30  # a cell may go on to train with an answer that is right, but slow
 MOST_LETTERS = 10_000
 Names = dict[str, Any]
 
@@ -28,13 +28,16 @@ class Transcript(TextIOBase):
 
     draws = False
 
-    def __init__(self) -> None:
+    def __init__(self, after_judging: Callable[[], object] = lambda: None) -> None:
+        self.after_judging = after_judging
         self.outputs: list[dict[str, str]] = []
         self.verdicts: list[Feedback] = []
         self.room = MOST_LETTERS
 
-    def watch(self) -> AbstractContextManager[object]:
-        return nullcontext()  # the page stops a loop by ending the worker
+    @contextmanager
+    def watch(self) -> Iterator[None]:
+        yield  # the page stops a loop, by ending the worker
+        self.after_judging()
 
     def show(self, feedback: Feedback) -> None:
         self.verdicts.append(feedback)
@@ -65,26 +68,31 @@ class _NotNow(BaseException):
 class _Unjudged(Transcript):
     """For an earlier exercise. Its functions are wanted, but judging them would only take time."""
 
-    def watch(self) -> AbstractContextManager[object]:
+    def watch(self) -> NoReturn:
         raise _NotNow
 
 
-def run(cells: str, starting: Callable[[str], object]) -> str:
-    """Run the last of `cells`, and tell `starting` the title of each exercise on the way.
+def run(cells: str, set_limit: Callable[[float, str], object]) -> str:
+    """Run the last of `cells`. Each run has new names, so none depends on the one before.
 
-    Both the cells and the result are JSON. Each run has new names, so none depends on the last.
+    The cells and the result are JSON. `set_limit` tells the page how many more seconds to wait,
+    and the verdict to show if it has to stop us.
     """
+
+    def allow(seconds: float, cell: dict[str, Any]) -> None:
+        set_limit(seconds, endless(cell["title"], seconds).html())
+
     *earlier, last = json.loads(cells)
     names: Names = {"__name__": "__main__"}
-    transcript = Transcript()
+    transcript = Transcript(after_judging=lambda: allow(SECONDS_AFTER_JUDGING, last))
     for number, cell in enumerate(earlier):
         if cell["given"]:
             _run_given(cell["source"], f"given-{number}", names)
             continue
-        starting(cell["title"])
+        allow(SECONDS, cell)
         if error := _run_earlier(cell["source"], f"earlier-{number}", names):
             transcript.complain(f"Your earlier code, under “{cell['title']}”, raises {error}")
-    starting(last["title"])
+    allow(SECONDS, last)
     error = _run_last(last["source"], names, transcript)
     if error:
         transcript.complain(error)

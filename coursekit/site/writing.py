@@ -6,14 +6,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from coursekit.checker.feedback import endless
 from coursekit.site import runtime
 from coursekit.site.course import Course
 from coursekit.site.pages import TEMPLATES, Pages
 from coursekit.site.typesetting import write_font
 
 HERE = Path(__file__).parent
-SECONDS = 10  # for a whole cell, on a slow phone too
 
 
 def write_site(course: Course, pages: Pages, site: Path) -> None:
@@ -56,7 +54,5 @@ def _workbook(course: Course, pages: Pages, site: Path) -> dict[str, Any]:
         "course": course.name,
         "files": files | {"course.zip": f"{download.name}?{version}"},
         "bytes": size,
-        "seconds": SECONDS,
-        "endless": endless("{cell}", SECONDS).html(),
         "lessons": [{"title": one.title, "exercises": one.exercises} for one in pages.lessons],
     }

@@ -28,9 +28,8 @@ function shown({ html, text, error }) {
 }
 
 function failure(error) {
-  if (!(error instanceof Endless)) return shown({ error: `Python stopped: ${error.message}. Try again.` });
-  const name = element("span", "", error.message).innerHTML;
-  return shown({ html: workbook.endless.replace("{cell}", () => name) });
+  if (error instanceof Endless) return shown({ html: error.message });
+  return shown({ error: `Python stopped: ${error.message}. Try again.` });
 }
 
 class Exercise {
@@ -119,6 +118,9 @@ class Exercise {
 }
 
 // A colon indents the next line, as an opening bracket would. Nothing closes it.
-const indent = new codeInput.plugins.Indent(true, 4, { ":": "\0" });
+const BRACKETS = { ":": "\0" };
+// Its own note on Tab comes and goes with the focus, which moves the buttons from under a click.
+const NO_NOTES = { tabForIndentation: "", tabForNavigation: "" };
+const indent = new codeInput.plugins.Indent(true, 4, BRACKETS, true, NO_NOTES);
 codeInput.registerTemplate("python", new codeInput.templates.Prism(Prism, [indent]));
 for (const root of document.querySelectorAll(".exercise")) new Exercise(root);

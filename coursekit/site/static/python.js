@@ -3,7 +3,7 @@
 
 const WORKER = new URL("worker.js", document.currentScript.src);
 
-// Its message is the title of the cell that was running.
+// Its message is the verdict, as HTML.
 class Endless extends Error {}
 
 // biome-ignore lint/correctness/noUnusedVariables: exercises.js uses it
@@ -38,9 +38,9 @@ class Python {
           if ("received" in data) this.showProgress(data.received / workbook.bytes);
           if ("done" in data) resolve(data.done);
           if ("failed" in data) reject(new Error(data.failed));
-          if ("starting" in data) {
+          if ("limit" in data) {
             clearTimeout(timer);
-            timer = setTimeout(() => reject(new Endless(data.starting)), 1000 * workbook.seconds);
+            timer = setTimeout(() => reject(new Endless(data.limit.verdict)), 1000 * data.limit.seconds);
           }
         };
         this.worker.postMessage(message);

@@ -39,7 +39,7 @@ async function start({ files: addresses, course }) {
   const headers = { "Content-Type": "application/wasm" };
   globalThis.fetch = async (url) => new Response(files[`${url}`.split("/").at(-1)], { headers });
 
-  const pyodide = await loadPyodide({ indexURL: `${SITE}runtime/`, createPyodideModule });
+  const pyodide = await loadPyodide({ indexURL: `${SITE}runtime/`, createPyodideModule, stdin: () => null });
   pyodide.unpackArchive(files["numpy.zip"], "zip", { extractDir: "/lib/numpy" });
   pyodide.unpackArchive(files["course.zip"], "zip", { extractDir: "/home" });
   pyodide.pyimport("sys").path.extend(pyodide.toPy(["/lib/numpy", `/home/${course}`]));
@@ -51,7 +51,8 @@ async function start({ files: addresses, course }) {
 self.onmessage = async ({ data }) => {
   try {
     if (data.cells) {
-      const result = run(JSON.stringify(data.cells), (starting) => postMessage({ starting }));
+      const setLimit = (seconds, verdict) => postMessage({ limit: { seconds, verdict } });
+      const result = run(JSON.stringify(data.cells), setLimit);
       postMessage({ done: JSON.parse(result) });
     } else {
       await start(data);
