@@ -10,7 +10,8 @@ from helpers.paths import COURSE
 SHIPPED = {
     ".": "run.py pyproject.toml requirements.txt README.md CHANGELOG.md LICENSE",
     "data": """README.md generate.py chips.txt ring.txt ellipse.txt moons.txt xor.txt spiral.txt
-        cancer.txt cancer30.csv penguins.txt penguins_measured.csv penguins_table.csv""",
+        cancer.txt cancer30.csv penguins.txt penguins_measured.csv penguins_table.csv
+        penguins_unknown.csv""",
     "docs": """contributing.md exercises.md explorers.md helpers.md install.md notation.md
         performance.md server.md tables.md teaching.md troubleshooting.md website.md""",
 }

@@ -1,150 +1,102 @@
-"""The website: the whole course with the fewest stops, and a lecturer's small edited copy."""
+"""The website of the whole course, with the fewest stops."""
 
+import ast
 import json
+import os
 import random
-import shutil
+import re
 import subprocess
 import sys
-from urllib.parse import unquote, urlsplit
+from contextlib import ExitStack
+from functools import partial
+from itertools import pairwise, takewhile
+from urllib.parse import unquote
+from zipfile import ZipFile
 
 import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
+from selenium.webdriver import Keys
+from selenium.webdriver.support.wait import WebDriverWait
 
+from coursekit.site import runtime
 from coursekit.site.export import export
-from coursekit.site.grid import Grid, named_in
-from helpers import explorers
-from helpers.datasets import load_dataset
-from helpers.explorers.full_playground import PRESETS
-from helpers.paths import COURSE, NOTEBOOKS
-from tests.website import served, settled
+from helpers import explorers, load_dataset
+from helpers.exercises import EXERCISES, check
+from helpers.handouts import DESCRIPTION
+from helpers.paths import NOTEBOOKS
+from tests import website
+from tests.answers import SOLUTION, answers_in, define
+from tests.conftest import missing
+from tests.lesson import cells_of
+from tests.mutants import singles
+from tests.website import PHONE, answer, broken_links, served, settled, soup_of, watched
 
 LESSONS = sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-MAIN = ["lam", "learning_rate", "degree", "progress"]
-TEXT = r"""# Mine
-
-See [below](#Größe-and-θ), [again](#größe-and-θ) and [my notes](../extra/my%20notes.txt).
-<span class="notebook-only">Press Shift+Enter.</span>
-
-## Größe and θ
-
-Set the **slope** to 0.37, so that $a < b$.
-
-<details><summary>Answer</summary>
-
-It is steeper.
-
-</details>
-<details><summary>Uphill</summary>
-
-**No.** The loss rises.
-
-</details>
-<details><summary>Downhill</summary>
-
-**Right.** The loss falls.
-
-</details>"""
-CODE = """from pathlib import Path
-import ipywidgets
-from helpers.explorers import Explorer, slider, switch
-
-print(Path("../extra/my notes.txt").read_text())
-Path("../extra/my notes.txt").with_suffix(".log").write_text("overwritten")
-
-def stage(ax):
-    def draw(slope, flip, shape):
-        ax.plot([0, 1], [0, slope])
-        return f"<i>{slope:.2f}</i> {flip} {shape}"
-    return draw
-
-shape = ipywidgets.Dropdown(options=["round", "<flat>"], description="shape")
-controls = {"slope": slider("slope", 1, 0, 5, 0.01), "flip": switch("flip"), "shape": shape}
-Explorer("It's a \\"line\\".", stage, controls)"""
+NEEDS_NOTEBOOK = r"(sketchpad|uploader|predictor)\("
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("host") / "course"
-    export(COURSE, folder, detail=0.02)
+    export(DESCRIPTION, folder, detail=0.02)
     return folder
-
-
-def course_of(folder, *cells):
-    (folder / "notebooks").mkdir()
-    nbformat.write(new_notebook(cells=list(cells)), folder / "notebooks" / "20 my #1.ipynb")
-
-
-def run_command(folder, *arguments):
-    command = [sys.executable, "-m", "helpers.handouts", "--detail=0", *arguments]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
 
 
 @pytest.fixture(scope="module")
-def own(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("José's copy")
-    hidden = new_code_cell(
-        "# A secret.\nanswer = 42", metadata={"jupyter": {"source_hidden": True}}
-    )
-    failing = new_code_cell("1 / 0", metadata={"tags": ["raises-exception"]})
-    course_of(folder, new_markdown_cell(TEXT), new_code_cell(CODE), hidden, failing)
-    shutil.copytree(COURSE / "docs", folder / "docs")
-    (folder / "extra").mkdir()
-    (folder / "extra" / "my notes.txt").write_text("<b>mine</b>")
-    (folder / "extra" / "my notes.log").write_text("kept")
-    result = run_command(folder)
-    assert result.returncode == 0 and "1 of 1" in result.stdout, result.stderr
-    return folder
+def url(site):
+    if not (site / runtime.FOLDER).exists():
+        missing("the site's Python needs npm and a network")
+    with served(site) as address:
+        yield address
 
 
 @pytest.fixture
 def visit(browser):
-    """Opens a file with the network off. No page may fail, or ask for anything but files."""
-    faults, contexts = [], []
+    """Opens a file with the network off."""
+    with ExitStack() as pages:
 
-    def open_page(path, **options):
-        contexts.append(browser.new_context(offline=True, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
-        page.goto(path.as_uri())
-        return page
+        def open_page(path, **options):
+            page = pages.enter_context(watched(browser, "file:", offline=True, **options))
+            page.goto(path.as_uri())
+            return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not faults
-
-
-def soup_of(path):
-    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+        yield open_page
 
 
 def page_of(site, number):
     return next(site.glob(f"notebooks/{number}*.html"))
 
 
-def broken_links(site, pages):
-    soups = {page: soup_of(page) for page in site.rglob("*.html")}
-    for page in pages:
-        for tag in soups[page].select("[href], [src]"):
-            url = urlsplit(tag.get("href") or tag["src"])
-            if url.scheme == "data" or (url.scheme == "https" and tag.name == "a"):
-                continue
-            target = (page.parent / unquote(url.path)).resolve() if url.path else page
-            found = not url.scheme and target.is_file() and target.is_relative_to(site)
-            if not found or (url.fragment and not soups[target].find(id=unquote(url.fragment))):
-                yield page.name, url.geturl()
+def tagged(cell, tag):
+    return tag in cell.metadata.get("tags", [])
 
 
 def test_every_link_and_anchor_leads_somewhere(site):
-    pages = list(site.rglob("*.html"))
-    assert len(pages) == 2 + len(LESSONS) + len(list(COURSE.glob("docs/*.md")))
-    assert list(broken_links(site, pages)) == []
+    assert list(broken_links(site)) == []
+
+
+def test_the_menu_is_the_lessons_the_glossary_and_the_download(site):
+    menu = [link["href"] for link in soup_of(site / "index.html").select("nav a")]
+    lessons = [f"notebooks/{path.stem}.html" for path in LESSONS]
+    assert menu == [*lessons, "docs/notation.html", "download.html"]
+    assert not list(site.glob("docs/contributing.*"))
+
+
+def test_each_term_of_the_glossary_links_to_a_section_that_uses_it(site):
+    mains = {page.name: soup_of(page).main for page in site.glob("notebooks/*.html")}
+    rows = soup_of(site / "docs/notation.html").select("#glossary ~ table tbody tr")
+    assert len(rows) > 90
+    for row in rows:
+        page, _, section = row.a["href"].removeprefix("../notebooks/").partition("#")
+        heading = mains[page].find(id=unquote(section)) if section else mains[page].h1
+        parts = takewhile(lambda part: part.name != "h2", heading.next_siblings)
+        text = heading.text + "".join(part.text for part in parts)
+        term = row.a.text.partition(",")[0].removesuffix("ing")
+        assert term.lower() in text.lower(), term
+        assert row.select("td")[-1].text == f"lesson {page[:2]}"
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
@@ -152,32 +104,32 @@ def test_a_page_holds_its_whole_lesson(site, lesson):
     main, stored = soup_of(page_of(site, lesson.stem)).main, lesson.read_text("utf-8")
     cells = nbformat.reads(stored, 4).cells
     pictures = main.select(":not(.stills) > figure > img")
-    assert len(pictures) == stored.count('"image/png": "')
+    assert len(pictures) == stored.count('"image/png": "') - stored.count("sketchpad(")
     assert not [one["alt"] for one in pictures if not one["alt"] or one["alt"].startswith("<Fig")]
-    assert len(main.select(".needs-python")) == stored.count("sketchpad(") + stored.count(
-        "uploader("
-    )
-    assert len(main.select(".explorer, .needs-python img")) == sum(
-        "run-this-cell" in str(cell.get("outputs")) and "image/png" in str(cell.outputs)
-        for cell in cells
-    )
+    widgets = sum("run-this-cell" in str(cell.get("outputs")) for cell in cells)
+    assert len(main.select(".explorer, .needs-notebook")) == widgets
+    assert len(main.select(".needs-notebook")) == len(re.findall(NEEDS_NOTEBOOK, stored))
+    assert not main.select(".needs-notebook button")
+    assert len(main.select(".writable")) == sum(tagged(cell, "exercise") for cell in cells)
     assert len(main.select("details.code")) == stored.count('"source_hidden": true')
     assert len(main.select(".right")) == stored.count("**Right.**")
     assert len(main.select(".wrong")) == stored.count("**No.**")
     assert "Not attempted:" not in main.text and "run this cell" not in main.text
-    assert (site / "notebooks" / lesson.name).read_bytes() == lesson.read_bytes()
+    for part in main.select("pre, code, math"):
+        assert part.get("translate") == "no" or part.find_parent(translate="no")
 
 
 def test_every_formula_is_typeset(site):
     mains = [soup_of(page).main for page in site.rglob("*.html")]
     assert sum(len(main.select("math")) for main in mains) > 250
     for main in mains:
-        assert not main.select("merror, .math-core-error")
-        for code in main.select("pre, code"):
+        assert not main.select(".not-typeset")
+        for code in main.select("pre, code, textarea"):
             code.decompose()
         assert "$" not in main.text and "\\" not in main.text
 
 
+@pytest.mark.sweep
 def test_every_page_comes_alive_fits_a_phone_and_passes_axe(site, visit):
     phone, faults = visit(site / "index.html", color_scheme="dark", **PHONE), []
     desk = visit(site / "index.html")
@@ -244,14 +196,14 @@ def test_frames_equal_the_notebooks_at_the_numbers_on_show(site, visit, number, 
 
 def test_presets_are_the_notebooks_and_the_sliders_go_on_from_them(site, visit):
     explorer, shown = explorers.playground(), visit(site / "index.html").locator(".explorer")
-    for title, values in PRESETS.items():
+    for title, values in explorer.presets.items():
         shown.get_by_label("preset").select_option(title)
         assert_shows(shown, explorer.set(**values))
     shown.get_by_label("preset").select_option("overfit")
     expect(shown.get_by_label("learning rate")).to_be_disabled()
     shown.get_by_label("penalty").press("End")
     lam = float(shown.get_by_label("penalty").get_attribute("aria-valuetext"))
-    assert_shows(shown, explorer.set(**PRESETS["overfit"] | {"lam": lam}))
+    assert_shows(shown, explorer.set(**explorer.presets["overfit"] | {"lam": lam}))
     expect(shown.get_by_label("preset")).to_have_value("preset…")
     shown.get_by_role("button", name="Reset").click()
     assert_shows(shown, explorer.set(**explorer.opening))
@@ -275,20 +227,79 @@ def test_play_runs_to_the_end_from_anywhere_and_reset_stops_it(site, visit):
 
 
 def test_a_phone_works_by_touch_under_a_sub_path_and_survives_a_lost_connection(site, browser):
-    with served(site) as url, browser.new_context(**PHONE) as context:
-        page = context.new_page()
+    with served(site) as url, watched(browser, url, **PHONE) as page:
         page.goto(f"{url}/")
-        degree = settled(page.locator(".explorer")).get_by_label("degree")
-        context.set_offline(True)
-        degree.tap(position={"x": 3, "y": 18})
+        shown = settled(page.locator(".explorer"))
+        page.context.set_offline(True)
+        shown.get_by_label("degree").tap(position={"x": 3, "y": 16})
         expect(page.get_by_role("alert")).to_contain_text("did not load")
-        context.set_offline(False)
-        expect(page.get_by_role("alert")).to_be_hidden(timeout=10_000)
-        assert_shows(page.locator(".explorer"), explorers.playground().set(degree=1))
+        shown.get_by_label("penalty").press("End")  # a second move, while the first still waits
+        page.context.set_offline(False)
+        lam = float(shown.get_by_label("penalty").get_attribute("aria-valuetext"))
+        assert_shows(shown, explorers.playground().set(degree=1, lam=lam))
+        expect(page.get_by_role("alert")).to_be_hidden(timeout=30_000)
         page.get_by_role("button", name="Contents").tap()
         page.get_by_role("navigation").get_by_role("link", name="03").tap()
         page.get_by_role("navigation", name="Previous").get_by_role("link").last.tap()
         expect(page.locator("h1")).to_contain_text("04")
+
+
+def swipe(page, x, y, right, down):
+    device = page.context.new_cdp_session(page)
+    for step in range(9):
+        finger = {"x": x + right * step / 8, "y": y + down * step / 8}
+        kind = "touchMove" if step else "touchStart"
+        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_a_scroll_that_starts_on_a_slider_only_scrolls(site, visit):
+    page = visit(site / "index.html", **PHONE)
+    degree = settled(page.locator(".explorer")).get_by_label("degree")
+    box = degree.bounding_box()
+    swipe(page, box["x"] + box["width"] - 8, box["y"] + 16, -box["width"], 0)
+    expect(degree).to_have_attribute("aria-valuetext", "1")
+    swipe(page, box["x"] + box["width"] - 8, box["y"] + 16, 2, -150)
+    page.wait_for_function("scrollY > 50")
+    assert (degree.get_attribute("aria-valuetext"), degree.input_value()) == ("1", "0")
+
+
+def test_on_a_small_phone_the_controls_a_picture_and_the_numbers_are_in_view(site, visit):
+    page = visit(site / "index.html", **PHONE)
+    for path in sorted(site.glob("notebooks/*.html")):
+        page.goto(path.as_uri())
+        for shown in page.locator(".explorer").all():
+            settled(shown).evaluate("one => scrollBy(0, one.getBoundingClientRect().top)")
+            parts = [shown.locator(name).first for name in ("form", ".panel", ".words")]
+            form, panel, words = (part.bounding_box() for part in parts)
+            assert form["y"] > -1 and words["y"] + words["height"] < 631, path.name
+            assert panel["y"] + panel["height"] < words["y"] + 1, path.name
+
+
+def test_on_a_phone_what_is_too_wide_says_so_and_the_glossary_fits(site, visit):
+    page = visit(page_of(site, "06"), **PHONE)
+    for wide in [page.locator(".wide").first, page.locator("pre.columns").first]:
+        expect(wide).to_have_class(re.compile("scrolls"))
+        assert "sideways" in wide.evaluate("one => getComputedStyle(one, '::before').content")
+    page.goto((site / "docs/notation.html").as_uri())
+    assert page.locator("table").last.evaluate("one => one.scrollWidth <= one.clientWidth")
+
+
+def test_a_worksheet_has_room_for_every_answer_and_shows_no_other_fold(site, visit):
+    page = visit(site / "index.html")
+    page.emulate_media(media="print")
+    heights = "all => all.map(one => one.getBoundingClientRect().height)"
+    for lesson in LESSONS:
+        page.goto(page_of(site, lesson.stem).as_uri())
+        rooms = [one for one in page.locator("details:not(.option)").evaluate_all(heights) if one]
+        assert len(rooms) == lesson.read_text("utf-8").count("<summary>Answer<"), lesson.name
+        assert all(height > 75 for height in rooms)
+
+
+def test_the_print_with_answers_has_the_pictures_that_the_text_names(site):
+    captions = [one.text for one in soup_of(page_of(site, "06")).select(".stills b")]
+    assert "steps: 6000" in captions
+    assert any(re.search("standardise.*: on", caption) for caption in captions)
 
 
 def test_dragging_the_lifted_ring_turns_it(site, visit):
@@ -305,79 +316,108 @@ def test_the_chosen_theme_lasts_to_the_next_page(site, browser):
         page.goto(f"{url}/")
         expect(page.locator("body")).not_to_have_css("background-color", "rgb(255, 255, 255)")
         page.get_by_role("button", name="light and dark").click()
-        page.goto(f"{url}/docs/install.html")
+        page.goto(f"{url}/download.html")
         expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
 
 
+def test_the_download_is_a_whole_course(site, tmp_path):
+    ZipFile(site / "curved-boundaries.zip").extractall(tmp_path)
+    course = tmp_path / "curved-boundaries"
+    assert "python run.py" in soup_of(site / "download.html").pre.text
+    assert {"run.py", "pyproject.toml", "README.md"} <= set(os.listdir(course))
+    assert sorted(os.listdir(course / "notebooks")) == [path.name for path in LESSONS]
+    code = "import helpers.explorers, helpers; helpers.explorers.playground(); print(helpers.DATA)"
+    ran = subprocess.run([sys.executable, "-E", "-c", code], cwd=course, capture_output=True)
+    assert ran.stdout.decode().strip() == str(course / "data"), ran.stderr
+
+
+def solutions_in(number):
+    """For each exercise's cell, the worked solution that follows it, if there is one."""
+    cells = cells_of(number)
+    for cell, following in pairwise(cells):
+        if tagged(cell, "exercise"):
+            yield next(iter(SOLUTION.findall(following.source)), None)
+
+
+def words_of(html):
+    return " ".join(BeautifulSoup(html, "html.parser").text.split())
+
+
+def assert_judged_as_in_the_notebook(exercise, name, source):
+    function = ast.parse(source).body[-1].name
+    on_the_page = answer(exercise, f"{source}\ncheck({name!r}, {function})")
+    in_the_notebook = check(name, define(source))
+    assert words_of(on_the_page.inner_html()) == words_of(in_the_notebook.html()), source
+    return in_the_notebook.passed
+
+
+def test_every_exercise_of_the_course_is_on_a_page():
+    numbers = [path.name[:2] for path in LESSONS]
+    solutions = [one for number in numbers for one in solutions_in(number) if one]
+    assert {name for one in solutions for name, _ in answers_in(one)} == set(EXERCISES)
+
+
 @pytest.mark.parametrize(
-    "prose, last",
+    "number",
     [
-        ("Raise the **learning rate**. Drag it up to 15.", {"learning_rate": 15}),
-        (r"Try $\lambda = 1,000$ and degree 7.", {"lam": 1000, "degree": 7}),
-        ("At degree 3, 10% of the 118 are wrong.\n4. Next", {"degree": 3}),
-        ("Choose the **overfit** preset. Raise λ to 10.", PRESETS["overfit"] | {"lam": 10}),
+        pytest.param(number, marks=[] if number in ("01", "13") else pytest.mark.sweep)
+        for number in (path.name[:2] for path in LESSONS)
+        if number not in ("00", "11")
     ],
 )
-def test_the_values_that_the_text_names_are_stops(prose, last):
-    explorer = explorers.playground()
-    assert [setting for setting in named_in(prose, explorer, MAIN) if setting][-1] == last
-    stops = Grid(explorer, MAIN, prose, detail=0).stops
-    assert all(explorer.stops[n].find(last[n]) in stops[n] for n in MAIN if n in last)
+def test_the_pages_verdicts_are_the_notebooks(site, url, browser, number):
+    with watched(browser, url) as page:
+        page.goto(f"{url}/notebooks/{page_of(site, number).name}")
+        exercises = page.locator(".exercise").all()
+        for exercise, solution in zip(exercises, solutions_in(number), strict=True):
+            expect(answer(exercise)).to_contain_text("Not attempted")
+            [(name, source)] = answers_in(solution)
+            slips = singles(source)
+            for slip in random.Random(0).sample(slips, min(len(slips), 4)):
+                assert_judged_as_in_the_notebook(exercise, name, slip)
+            assert assert_judged_as_in_the_notebook(exercise, name, source)
+        expect(page.locator("nav .passed")).to_have_count(len(exercises))
 
 
-def test_stops_fill_the_budget_and_reach_the_ends():
-    explorer = explorers.conic_explorer()
-    grid = Grid(explorer, list(explorer.controls), "", detail=1)
-    assert 1100 < len(list(grid.places())) <= 1300
-    for stops, opening in zip(grid.stops.values(), explorer.position, strict=True):
-        assert {0, opening, 40} <= set(stops)
+def test_the_capstone_is_scored_as_in_the_notebook(site, url, browser, capsys):
+    code = [cell.source for cell in cells_of("11") if cell.cell_type == "code"]
+    solutions = list(filter(None, solutions_in("11")))
+    exec("\n".join([code[0], *solutions, code[-1]]), {})
+    in_the_notebook = capsys.readouterr().out
+    with watched(browser, url) as page:
+        page.goto(f"{url}/notebooks/{page_of(site, '11').name}")
+        *parts, last = page.locator(".exercise").all()
+        expect(answer(last)).to_contain_text("Still to write: standardise")
+        for part, solution in zip(parts, solutions, strict=True):
+            part.locator("textarea").fill(solution)
+        assert answer(last).inner_text().split() == ["✓", *in_the_notebook.split()]
 
 
-def test_an_edited_copy_is_exported_and_left_as_it_was(own, visit):
-    site = own / "handouts"
-    assert {path.name for path in own.iterdir()} == {"notebooks", "docs", "extra", "handouts"}
-    assert (own / "extra" / "my notes.log").read_text() == "kept"
-    assert list(broken_links(site, [site / "index.html", page_of(site, "20")])) == []
-    page = visit(page_of(site, "20"))
-    expect(page.locator("pre.output")).to_contain_text(["<b>mine</b>", "ZeroDivisionError"])
-    expect(page.locator("main")).not_to_contain_text("Shift+Enter")
-    expect(page.get_by_text("answer = 42")).to_be_hidden()
-    page.get_by_label("slope").press("Home")
-    page.get_by_label("flip").check()
-    page.get_by_label("shape").select_option("<flat>")
-    expect(page.locator(".caption")).to_have_text("<i>0.37</i> True <flat>")
-    page.get_by_text("Downhill").press("Enter")
-    expect(page.get_by_text("The loss falls")).to_be_visible()
-    expect(page.get_by_text("The loss rises")).to_be_hidden()
+def test_sliders_and_exercises_work_in_webkit(site, url):
+    if not website.HAS_WEBKIT:
+        missing("WebKit needs Debian's webkit2gtk-driver and xvfb")
+    with website.webkit() as driver:
+        wait, find = WebDriverWait(driver, 120), partial(driver.find_element, "css selector")
 
+        def verdict():
+            wait.until(lambda _: find(".result").get_attribute("aria-busy") == "false")
+            return find(".result").text
 
-def test_a_worksheet_hides_the_answers_and_the_other_print_shows_them(own, visit):
-    page = visit(page_of(own / "handouts", "20"))
-    page.evaluate("() => { window.print = () => {} }")
-    page.get_by_text("Answer", exact=True).click()
-    answers = ["It is steeper", "The loss rises", "slope: 0.37"]
-    for button, with_answers in [("Print a worksheet", False), ("Print with answers", True)]:
-        page.get_by_role("button", name=button).click()
-        page.emulate_media(media="print")
-        assert [page.get_by_text(text).is_visible() for text in answers] == [with_answers] * 3
-        assert page.get_by_text("Uphill").is_visible() and page.locator("img").first.is_visible()
-        page.emulate_media(media="screen")
-        page.evaluate("dispatchEvent(new Event('afterprint'))")
-        assert [page.get_by_text(text).is_visible() for text in answers] == [True, False, False]
+        driver.get(f"{url}/notebooks/{page_of(site, '04').name}")
+        read = "return document.querySelector('.viewer').shadowRoot.lastChild.innerText"
+        before = wait.until(lambda _: find(".explorer.live") and driver.execute_script(read))
+        find(".explorer input").send_keys(Keys.HOME)
+        wait.until(lambda _: driver.execute_script(read) != before)
 
-
-def test_a_folder_that_exists_is_refused(own):
-    result = run_command(own, "extra")
-    assert result.returncode == 1 and "extra already exists" in result.stderr
-    assert len(list((own / "extra").iterdir())) == 2
-
-
-@pytest.mark.parametrize("code", ["1 / 0", "type('A', (), {'_repr_html_': lambda _: 1 / 0})()"])
-def test_a_lesson_that_fails_is_named_at_once_and_nothing_is_left(tmp_path, code):
-    course_of(tmp_path, new_code_cell("import time; time.sleep(2)"), new_code_cell(code))
-    endless = new_notebook(cells=[new_code_cell("import time; time.sleep(900)")])
-    nbformat.write(endless, tmp_path / "notebooks" / "21.ipynb")
-    result = run_command(tmp_path)
-    assert result.returncode == 1 and "ZeroDivisionError" in result.stderr
-    assert "20 my #1.ipynb does not run" in result.stderr
-    assert [path.name for path in tmp_path.iterdir()] == ["notebooks"]
+        find("textarea").clear()
+        find("textarea").send_keys("while True:", Keys.ENTER, "pass", Keys.SHIFT, Keys.ENTER)
+        assert "does not finish" in verdict()
+        source = "def mine(z):\n    return np.exp(-np.logaddexp(0, -z))\ncheck('sigmoid', mine)"
+        find("textarea").clear()
+        find("textarea").send_keys(
+            source.replace("    ", "").replace("\nch", f"\n{Keys.BACKSPACE}ch")
+        )
+        find(".run").click()
+        assert "Correct: sigmoid" in verdict()
+        driver.refresh()
+        assert find("textarea").get_property("value") == source and find("nav .passed")

@@ -34,17 +34,16 @@ def _in_sight(widget: Any) -> Iterator[Any]:
 
 def _show(widget: Any, site: Path, settings: list[Values], detail: float) -> None:
     parts = list(_in_sight(widget))
-    html = "".join(part.value for part in parts if isinstance(part, widgets.HTML))
-    shown: dict[str, Any] = {"html": html}
-    if isinstance(widget, Explorer):
+    if isinstance(widget, Explorer) and not widget.screen.on_click:  # clicks make new data
         folder = site / "frames" / uuid4().hex[:8]  # a new name, so no browser shows old frames
         folder.mkdir(parents=True)
         names = [name for name, control in widget.controls.items() if control in parts]
-        if not widget.screen.on_click:  # clicks make new data, which only Python can fit
-            grid = Grid(widget, names, settings, detail)
-            _write_frames(widget, grid, folder)
-            shown["film"] = _describe(widget, grid) | {"folder": folder.name}
+        grid = Grid(widget, names, settings, detail)
+        _write_frames(widget, grid, folder)
+        shown: dict[str, Any] = {"film": _describe(widget, grid) | {"folder": folder.name}}
         shown["stills"] = _stills(widget, names, settings, folder)
+    else:
+        shown = {"html": "".join(part.value for part in parts if isinstance(part, widgets.HTML))}
     display({"application/x.widget+json": shown}, raw=True)
 
 

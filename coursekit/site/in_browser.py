@@ -85,12 +85,12 @@ def run(cells: str, set_limit: Callable[[float, str], object]) -> str:
     *earlier, last = json.loads(cells)
     names: Names = {"__name__": "__main__"}
     transcript = Transcript(after_judging=lambda: allow(SECONDS_AFTER_JUDGING, last))
-    for number, cell in enumerate(earlier):
+    for cell in earlier:
         if cell["given"]:
-            _run_given(cell["source"], f"given-{number}", names)
+            _run_given(cell["source"], names)
             continue
         allow(SECONDS, cell)
-        if error := _run_earlier(cell["source"], f"earlier-{number}", names):
+        if error := _run_earlier(cell["source"], names):
             transcript.complain(f"Your earlier code, under “{cell['title']}”, raises {error}")
     allow(SECONDS, last)
     error = _run_last(last["source"], names, transcript)
@@ -101,55 +101,61 @@ def run(cells: str, set_limit: Callable[[float, str], object]) -> str:
     return json.dumps({"outputs": transcript.outputs, "passed": passed})
 
 
-def _run_given(source: str, file: str, names: Names) -> None:
+def _run_given(source: str, names: Names) -> None:
     """It ran in the export, so what fails here needs a library or a file that the browser lacks."""
     with Transcript().listening():
-        for statement in _statements(source, file):
+        for statement in _statements(source):
             with suppress(ImportError, NameError, FileNotFoundError):
-                _execute(statement, file, names)
+                _execute(statement, source, names)
 
 
-def _run_earlier(source: str, file: str, names: Names) -> str:
+def _run_earlier(source: str, names: Names) -> str:
     """Returns its error, if it has one."""
     try:
         with _Unjudged().listening():
-            for statement in _statements(source, file):
+            for statement in _statements(source):
                 with suppress(_NotNow):
-                    _execute(statement, file, names)
+                    _execute(statement, source, names)
     except BaseException as error:
-        return _describe(error, file)
+        return _describe(error, source)
     return ""
 
 
 def _run_last(source: str, names: Names, transcript: Transcript) -> str:
     """Show the value of its last line, as a notebook does. Returns its error, if it has one."""
-    value, file = None, "exercise"
+    value = None
     try:
         with transcript.listening():
-            for statement in _statements(source, file):
-                value = _execute(statement, file, names)
+            for statement in _statements(source):
+                value = _execute(statement, source, names)
             if value is not None and not isinstance(value, Feedback):
                 print(repr(value))
     except BaseException as error:
-        return _describe(error, file)
+        return _describe(error, source)
     return ""
 
 
-def _statements(source: str, file: str) -> list[ast.stmt]:
-    """The checker quotes a learner's lines, and finds them in `linecache`."""
+def _file(source: str) -> str:
+    """A name for this text. The checker quotes a learner's lines, and finds them in `linecache`."""
+    file = f"cell-{hash(source):x}"
     linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
-    return ast.parse(source, file).body
+    return file
 
 
-def _execute(statement: ast.stmt, file: str, names: Names) -> object:
+def _statements(source: str) -> list[ast.stmt]:
+    return ast.parse(source, _file(source)).body
+
+
+def _execute(statement: ast.stmt, source: str, names: Names) -> object:
     if isinstance(statement, ast.Expr):
-        return eval(compile(ast.Expression(statement.value), file, "eval"), names)
-    exec(compile(ast.Module([statement], []), file, "exec"), names)
+        return eval(compile(ast.Expression(statement.value), _file(source), "eval"), names)
+    exec(compile(ast.Module([statement], []), _file(source), "exec"), names)
     return None
 
 
-def _describe(error: BaseException, file: str) -> str:
+def _describe(error: BaseException, source: str) -> str:
     """Its kind, its message, and the innermost line of this cell."""
+    file = _file(source)
     lines = [
         one.lineno for one in traceback.extract_tb(error.__traceback__) if one.filename == file
     ]

@@ -1,5 +1,6 @@
-"""The website: its export, its size, a cold visit, and from real input to the painted screen."""
+"""The website: its export, its size, a cold visit, verdicts, and from input to the screen."""
 
+import ast
 import random
 import sys
 import time
@@ -10,11 +11,20 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from coursekit.site.export import export
-from helpers.paths import COURSE
+from helpers.handouts import DESCRIPTION
 from tests import lab
-from tests.website import served, settled
+from tests.answers import SOLUTION, answers_in, lessons
+from tests.mutants import singles
+from tests.website import answer, served, settled
 
-LINE = {"offline": False, "latency": 20, "downloadThroughput": 10e6 / 8, "uploadThroughput": -1}
+BYTES_A_SECOND = 10e6 / 8
+SIGMOID = 'check("sigmoid", lambda z: np.exp(-np.logaddexp(0, -z)))'
+LINE = {
+    "offline": False,
+    "latency": 20,
+    "downloadThroughput": BYTES_A_SECOND,
+    "uploadThroughput": -1,
+}
 BYTES = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
 # SVG reports no times, so a dot of text is painted with each frame. Chromium times that.
 STOPWATCH = """(all) => {
@@ -84,14 +94,56 @@ def moves(browser, url):
     return {"A step": steps, "A drag": drags}
 
 
+def timed(exercise, source):
+    """Seconds from entering the editor to the verdict, which must be there."""
+    started = time.perf_counter()
+    verdict = answer(exercise, source).locator(".verdict")
+    seconds = time.perf_counter() - started
+    assert verdict.count()
+    return seconds
+
+
+def first_verdicts(browser, site):
+    """Seconds at 10 Mbit/s: on a first visit, and on the next."""
+    with served(site, BYTES_A_SECOND) as root, browser.new_context() as context:
+        page = context.new_page()
+        for _ in range(2):
+            page.goto(f"{root}/notebooks/04_loss.html")
+            yield timed(page.locator(".exercise").first, SIGMOID)
+
+
+def later_verdicts(browser, root):
+    """Seconds for each worked solution but the capstone's, and for three slips in it."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        for stem, cells in lessons().items():
+            solutions = SOLUTION.findall("\n".join(cell.source for cell in cells))
+            if not solutions or "capstone" in stem:
+                continue
+            page.goto(f"{root}/notebooks/{stem}.html")
+            exercises = page.locator(".exercise").all()
+            answer(exercises[0])
+            for exercise, solution in zip(exercises, solutions, strict=True):
+                [(name, source)] = answers_in(solution)
+                call = f"check({name!r}, {ast.parse(source).body[0].name})"
+                for one in [*singles(source)[:3], source]:
+                    yield timed(exercise, f"{one}\n{call}")
+
+
 def measure(site):
     size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
-    row("The whole site", size / 1e6, 60, "MB")
+    row("The whole site", size / 1e6, 80, "MB")
     with served(site) as root, lab.chromium() as browser:
         url = f"{root}/notebooks/00_start_here.html"
         seconds, megabytes = np.median([cold_visit(browser, url) for _ in range(5)], axis=0)
-        row("Lesson 00 to a working slider, cold, at 10 Mbit/s", seconds, 2, "s")
+        row("Lesson 00 to a working slider, cold, at 10 Mbit/s", seconds, 1.1, "s")
         row("The same, downloaded", megabytes, 1.5, "MB")
+        cold, cached = np.median([list(first_verdicts(browser, site)) for _ in range(3)], axis=0)
+        row("Starting an exercise to its first verdict, cold, at 10 Mbit/s", cold, 20, "s")
+        row("The same, cached", cached, 4, "s")
+        later = list(later_verdicts(browser, root))
+        note = f"slowest {max(later):.2f} s, of {len(later)}"
+        row("Each later verdict", np.median(later), 0.5, "s", note)
         for name, times in moves(browser, url).items():
             note = f"p95 {np.percentile(times, 95):.0f} ms, of {len(times)}"
             row(f"{name} to the painted screen", np.median(times), 17, "ms", note)
@@ -101,6 +153,6 @@ def main():
     with TemporaryDirectory() as folder:
         started = time.perf_counter()
         with redirect_stdout(sys.stderr):
-            export(COURSE, Path(folder, "site"))
-        row("The export", time.perf_counter() - started, 300, "s")
+            export(DESCRIPTION, Path(folder, "site"))
+        row("The export", time.perf_counter() - started, 180, "s")
         measure(Path(folder, "site"))
