@@ -16,6 +16,7 @@ from tests.conftest import missing
 from tests.website import PHONE, answer, broken_links, served, settled, watched, write_lesson
 
 WIDE = {"width": 1366, "height": 768}
+THREE_FRAMES = "async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame) }"
 EXPORT = """from pathlib import Path
 from coursekit.site.command import main
 from coursekit.site.course import Course
@@ -167,7 +168,10 @@ def test_the_editor_indents_lets_the_keyboard_go_and_from_a_file_says_how_to_ser
     with watched(browser, "file:") as page:
         page.goto((site / "notebooks/01_area.html").as_uri())
         area = page.locator(".exercise").first
+        tall = area.bounding_box()["height"]
         area.locator("textarea").fill("")
+        page.evaluate(THREE_FRAMES)
+        assert area.bounding_box()["height"] == tall - 2 * 24  # it shrinks at once, by two lines
         page.keyboard.type("if a:\nb\n")
         for key in ["Tab", "c", "Shift+Enter", "Escape", "Tab"]:
             page.keyboard.press(key)

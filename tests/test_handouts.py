@@ -344,10 +344,16 @@ def words_of(html):
 
 
 def assert_judged_as_in_the_notebook(exercise, name, source):
+    """Word for word, unless it quotes an error or a warning.
+
+    Python words its errors by version, and in WebAssembly NumPy cannot warn of an overflow.
+    """
     function = ast.parse(source).body[-1].name
-    on_the_page = answer(exercise, f"{source}\ncheck({name!r}, {function})")
+    on_the_page = words_of(answer(exercise, f"{source}\ncheck({name!r}, {function})").inner_html())
     in_the_notebook = check(name, define(source))
-    assert words_of(on_the_page.inner_html()) == words_of(in_the_notebook.html()), source
+    assert on_the_page[2:].startswith(f"{in_the_notebook.status}: {name}."), source
+    if not re.search("Error:|encountered in|NumPy warns", in_the_notebook.message):
+        assert on_the_page == words_of(in_the_notebook.html()), source
     return in_the_notebook.passed
 
 
@@ -393,6 +399,7 @@ def test_the_capstone_is_scored_as_in_the_notebook(site, url, browser, capsys):
         assert answer(last).inner_text().split() == ["✓", *in_the_notebook.split()]
 
 
+@pytest.mark.sweep
 def test_sliders_and_exercises_work_in_webkit(site, url):
     if not website.HAS_WEBKIT:
         missing("WebKit needs Debian's webkit2gtk-driver and xvfb")
@@ -409,15 +416,15 @@ def test_sliders_and_exercises_work_in_webkit(site, url):
         find(".explorer input").send_keys(Keys.HOME)
         wait.until(lambda _: driver.execute_script(read) != before)
 
-        find("textarea").clear()
-        find("textarea").send_keys("while True:", Keys.ENTER, "pass", Keys.SHIFT, Keys.ENTER)
-        assert "does not finish" in verdict()
-        source = "def mine(z):\n    return np.exp(-np.logaddexp(0, -z))\ncheck('sigmoid', mine)"
-        find("textarea").clear()
-        find("textarea").send_keys(
-            source.replace("    ", "").replace("\nch", f"\n{Keys.BACKSPACE}ch")
-        )
-        find(".run").click()
-        assert "Correct: sigmoid" in verdict()
+        def run(*keys):
+            find("textarea").clear()
+            find("textarea").send_keys(*keys, Keys.SHIFT, Keys.ENTER)
+            return verdict()
+
+        assert "does not finish" in run("while True:", Keys.ENTER, "pass")
+        lines = "def mine(z):", "return np.exp(-np.logaddexp(0, -z))", "check('sigmoid', mine)"
+        keys = lines[0], Keys.ENTER, lines[1], Keys.ENTER, Keys.BACKSPACE, lines[2]
+        assert "Correct: sigmoid" in run(*keys)
         driver.refresh()
-        assert find("textarea").get_property("value") == source and find("nav .passed")
+        assert find("textarea").get_property("value") == "{}\n    {}\n{}".format(*lines)
+        assert find("nav .passed")
