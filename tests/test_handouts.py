@@ -153,7 +153,8 @@ def test_every_page_comes_alive_fits_a_phone_and_passes_axe(site, visit):
 def assert_shows(shown, explorer):
     """The page has the notebook's own SVG and words."""
     frame = explorer.frame(explorer.position)
-    layers = [frame["svg"][name] for panel in frame["panels"] for name in panel["layers"]]
+    names = [name for panel in frame["panels"] for name in dict.fromkeys(panel["layers"])]
+    layers = [frame["svg"][name] for name in names]
     same = """(picture, layers) => {
         const drawn = [...picture.querySelectorAll(".panel > svg > g")];
         const parsed = layers.map((innerHTML) => Object.assign(drawn[0].cloneNode(), {innerHTML}));
@@ -411,7 +412,7 @@ def test_sliders_and_exercises_work_in_webkit(site, url):
             return find(".result").text
 
         driver.get(f"{url}/notebooks/{page_of(site, '04').name}")
-        read = "return document.querySelector('.viewer').shadowRoot.lastChild.innerText"
+        read = "return document.querySelector('.viewer').shadowRoot.textContent"
         before = wait.until(lambda _: find(".explorer.live") and driver.execute_script(read))
         find(".explorer input").send_keys(Keys.HOME)
         wait.until(lambda _: driver.execute_script(read) != before)

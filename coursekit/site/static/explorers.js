@@ -4,7 +4,7 @@
 const FRAMES = new URL("../frames/", document.currentScript.src);
 const MOST_FILES = 80;
 const PLAY_MILLISECONDS = 3000;
-const RETRY_MILLISECONDS = 1500;
+const NOT_LOADED = "Some pictures did not load. Check the connection, or unzip the whole site.";
 const SLIDE_PIXELS = 8; // a finger that has gone this far sideways is sliding, and not scrolling
 
 async function readFrames(name) {
@@ -61,7 +61,7 @@ class Explorer {
     this.part(".reset")?.addEventListener("click", () => this.choose(0));
     this.playButton?.addEventListener("click", () => this.togglePlay());
     this.choose(0);
-    if (turns) this.fetchFrame(this.position).then(() => this.turnBy(this.numberOf(turns)));
+    if (turns) this.turnBy(this.numberOf(turns));
   }
 
   part(selector) {
@@ -72,24 +72,13 @@ class Explorer {
     return 1 + this.film.controls.findIndex((control) => control.name === name);
   }
 
-  // The viewer waits for each answer, so a file that fails is tried until it comes.
-  async readUntilLoaded(name) {
-    const alert = this.part("[role=alert]");
-    for (;;) {
-      try {
-        const file = await readFrames(`${this.film.folder}/${name}.js`);
-        alert.textContent = "";
-        return file;
-      } catch {
-        alert.textContent = "Some pictures did not load. Check the connection, or unzip the whole site.";
-        await new Promise((again) => setTimeout(again, RETRY_MILLISECONDS));
-      }
-    }
-  }
-
+  // A file that fails is forgotten, and the viewer asks for it again.
   load(name) {
     if (this.files.size > MOST_FILES) this.files.clear();
-    if (!this.files.has(name)) this.files.set(name, this.readUntilLoaded(name));
+    if (!this.files.has(name)) {
+      const forget = () => void this.files.delete(name);
+      this.files.set(name, readFrames(`${this.film.folder}/${name}.js`).catch(forget));
+    }
     return this.files.get(name);
   }
 
@@ -97,6 +86,8 @@ class Explorer {
     const { counts, placesAFile } = this.film;
     const index = position.reduce((sum, stop, n) => sum * counts[n] + stop);
     const [common, file] = await Promise.all([this.load("common"), this.load(Math.floor(index / placesAFile))]);
+    this.part("[role=alert]").textContent = common && file ? "" : NOT_LOADED;
+    if (!common || !file) return;
     const frame = file.frames.find((one) => `${one.position}` === `${position}`);
     if (!frame) return; // it lies between two of ▶'s stops
     this.viewer.add({ ...frame, svg: { ...common.svg, ...file.svg } });
