@@ -9,6 +9,7 @@ from coursekit.lettering import add_legend
 
 def with_interact(explorer):
     """The same controls, computation and panels, on a new pyplot figure at pyplot's defaults."""
+    plt.switch_backend("inline")  # a lesson that ran in this kernel will have changed it
     size = explorer.figure.get_size_inches()
 
     def show(**values):

@@ -7,7 +7,8 @@ import asyncio
 import os
 import random
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
+from io import StringIO
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -228,7 +229,8 @@ def hardest_positions():
 
     def seconds(values):
         start = time.process_time()
-        explorer.frame(explorer.set(**values).position)
+        with redirect_stdout(StringIO()):  # a slow fit reports its progress
+            explorer.frame(explorer.set(**values).position)
         return time.process_time() - start
 
     for points, names in [(0, BUILT_IN), (POINTS[-1][1], synthetic.SEEDS)]:
