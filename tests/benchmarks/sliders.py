@@ -41,6 +41,7 @@ EVERY = EXPLORERS | IN_LESSONS
 print(os.getpid())
 """
 TWO_SCREEN_FRAMES = 2 / 60
+BACK = {"ArrowRight": "ArrowLeft", "ArrowLeft": "ArrowRight"}
 MOST_STEPS = 10
 DRAG_END = 0.3  # seconds
 
@@ -125,7 +126,9 @@ class Subject:
 
         self.page._sync(sweep(self.page.mouse._impl_obj))
         self.page.mouse.up()
-        time.sleep(1)
+        time.sleep(0.3)
+        self.cell.locator('.all[aria-busy="false"]').wait_for()
+        time.sleep(0.3)  # for the last paint to be reported
         return self.moves()
 
 
@@ -193,7 +196,10 @@ def time_explorer(bench, title, explorer, trip):
         elif isinstance(control, widgets.Checkbox):
             rows.append(choice_row(f"{title}: {label}", [ours.press("checkbox", label)], trip))
         else:
-            sliders[name] = ours.steps(label, *longer_way(explorer, name))
+            count, key = longer_way(explorer, name)
+            sliders[name] = ours.steps(label, count, key)
+            for _ in range(count):  # so that every control is timed from the opening picture
+                bench.page.keyboard.press(BACK[key])
             rows.append(step_row(f"{title}: {label}", sliders[name]))
     name, moves = next(iter(sliders.items()))
     count, key = longer_way(explorer, name)
