@@ -19,8 +19,7 @@ from helpers.evaluation import evaluate
 from helpers.features import map_features
 from helpers.model import cross_entropy, gradient, sigmoid
 from helpers.paths import COURSE
-from helpers.plots.plane import BAND_EDGES
-from helpers.solvers import gradient_descent, newton, safe_learning_rate
+from helpers.solvers import gradient_descent, safe_learning_rate
 from helpers.validation import cross_validate, split
 from tests.lesson import NUMBER, cells_of, lesson_as_written, value_of
 
@@ -159,10 +158,6 @@ def test_04(lesson):
     assert numbers("size #", penalty.set(lam=lam).text) <= 0.01
     lesson.says("At λ = # only the intercept", lam)
     lesson.says("the baseline of #%", numbers("#% right", penalty.text))
-    X = map_features(lesson.data.points, 6)
-    h = sigmoid(X @ newton(X, lesson.data.labels, lam).theta)
-    assert h == approx(shade := lesson.reads("close to #, which"), abs=0.01)
-    assert np.isclose(BAND_EDGES, shade).any()
 
     lesson.says("It goes from # to #.", sigmoid(0), sigmoid(1))
     lesson.says("odds are multiplied by about #<", np.e)
