@@ -7,7 +7,7 @@ import numpy as np
 from helpers.inputs import Matrix, Vector
 
 WELL_CONDITIONED = 1e-13  # H's smallest eigenvalue over its largest, for 3 digits of the step
-ROUNDING = 1e-14  # a direction this flat even when stretched is rounding's
+ROUNDING = 1e-14  # a column with less than this of its own is held still
 BLOCK = 2500  # rows that fit in the processor's cache
 
 
@@ -22,23 +22,20 @@ def dividing_by_hessian(
     """A function that solves H · step = downhill, where H = Xᵀ diag(stiffness) X + diag(ridge)."""
     root = np.sqrt(stiffness)[:, None]
 
-    def add_rows(H: Matrix, basis: Matrix | None = None) -> Matrix:
+    def weighted_rows() -> Iterator[Matrix]:
         for rows in blocks(len(X)):
             report()  # most of the time is spent on these blocks
-            weighted = X[rows] * root[rows]
-            weighted = weighted if basis is None else weighted @ basis
-            H += weighted.T @ weighted
-        return H
+            yield X[rows] * root[rows]
 
-    H = add_rows(np.diag(ridge))
+    H = sum((rows.T @ rows for rows in weighted_rows()), np.diag(ridge))
     if _is_well_conditioned(H, ridge[-1]):
         return lambda downhill: np.linalg.solve(H, downhill)  # type: ignore[return-value]
-    # Forming H rounded its flattest directions away. Stretch those, and form it again.
-    size = np.sqrt(H.diagonal()) + (H.diagonal() == 0)
-    values, vectors = np.linalg.eigh(H / size / size[:, None])
-    basis = vectors / size[:, None] / np.sqrt(np.maximum(values, WELL_CONDITIONED))
-    inverse = np.linalg.pinv(add_rows((basis.T * ridge) @ basis, basis), ROUNDING, hermitian=True)
-    return lambda downhill: basis @ (inverse @ (downhill @ basis))
+    # Forming H rounded its flattest directions away. R, where RᵀR = H, keeps twice the digits.
+    R = np.diag(np.sqrt(ridge) + ROUNDING * np.sqrt(H.diagonal()) + (H.diagonal() == 0))
+    for rows in weighted_rows():
+        R = np.asarray(np.linalg.qr(np.vstack([rows, R]), mode="r"))
+    inverse = np.linalg.inv(R)
+    return lambda downhill: inverse @ (downhill @ inverse)
 
 
 def _is_well_conditioned(H: Matrix, lam: float) -> bool:
