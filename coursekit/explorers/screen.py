@@ -74,14 +74,18 @@ class Screen(AnyWidget):
                 self._next.cancel()
             self._next = asyncio.get_running_loop().call_later(0, self._send_one)
 
+    def send_frame(self, position: Position) -> None:
+        """Without the layers that the viewer has already."""
+        frame = self.frame(position)
+        new = {name: svg for name, svg in frame["svg"].items() if name not in self._held}
+        self._held.update(new)
+        self.send({"frame": frame | {"svg": new}})
+
     def _send_one(self) -> None:
         if not self._wanted or self.comm is None:
             return
         clock, processor = time.monotonic(), time.thread_time()
-        frame = self.frame(self._wanted.pop(0))
-        new = {name: svg for name, svg in frame["svg"].items() if name not in self._held}
-        self._held.update(new)
-        self.send({"frame": frame | {"svg": new}})
+        self.send_frame(self._wanted.pop(0))
         taken, worked = time.monotonic() - clock, time.thread_time() - processor
         if worked < SLOW_FRAME_SECONDS:
             self._next = asyncio.get_running_loop().call_later(pause(taken, worked), self._send_one)

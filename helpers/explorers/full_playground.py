@@ -145,7 +145,7 @@ class Playground(Explorer):
 
     def _add_tools(self) -> None:
         self.preset = menu("preset (chips)", PRESETS, None)
-        self.preset.observe(lambda change: change.new and self.set(**PRESETS[change.new]), "value")
+        self.preset.observe(self._follow_preset, "value")
         self.pin = widgets.ToggleButton(description="Pin this boundary", layout={"width": "auto"})
         self.pin.observe(self._pin, "value")
         self.fresh = button("Fresh sample", self._next_sample)
@@ -178,10 +178,18 @@ class Playground(Explorer):
 
     def reset(self) -> None:
         self.preset.value, self.pin.value = None, False
-        self.set(**self.opening)
+        self._jump(self.opening)
+
+    def _follow_preset(self, change: Any) -> None:
+        if change.new:
+            self._jump(PRESETS[change.new])
 
     def _next_sample(self) -> None:
-        self.set(sample=self.values["sample"] % 999 + 1)
+        self._jump({"sample": self.values["sample"] % 999 + 1})
+
+    def _jump(self, values: dict[str, Any]) -> None:
+        self.set(**values)
+        self.screen.send_frame(self.position)  # waiting to be asked would cost a second round trip
 
     def _pin(self, change: Any) -> None:
         self.pinned = {}
