@@ -1,6 +1,9 @@
 """Explorers of what shapes a boundary can take: lessons 02, 03 and 08."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,7 +17,7 @@ from helpers.datasets import Dataset
 from helpers.evaluation import evaluate_scores
 from helpers.explorers.controls import degree_slider
 from helpers.features import map_features
-from helpers.inputs import Matrix, Vector
+from helpers.inputs import Labels, Matrix, Vector
 from helpers.model import decide
 from helpers.plots.panels import WeightsPanel
 from helpers.plots.plane import (
@@ -28,6 +31,10 @@ from helpers.plots.plane import (
 from helpers.plots.style import GREEN, GREY, INK
 from helpers.solvers import newton
 from helpers.synthetic import rotate
+
+SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+ANGLES = np.append(np.linspace(0, 2 * np.pi, 60), np.nan)  # the NaN parts a circle from the next
+CIRCLE = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
 
 
 def line_explorer(data: Dataset) -> Explorer:
@@ -59,6 +66,56 @@ def line_explorer(data: Dataset) -> Explorer:
     return Explorer("A straight line across the points, beside their scores.", stage, controls)
 
 
+@dataclass
+class Bowl:
+    """A view, from the side, of points that are lifted by their squared distance from 0."""
+
+    ax: Axes
+    reach: float  # the furthest point's distance
+    top: float  # the height that the ruler reaches
+    lift: float
+    turn: float
+
+    def rise(self, level: Any) -> Any:
+        return 1.45 * self.lift * level / self.top
+
+    def seen(self, points: Matrix, level: Vector | float) -> Matrix:
+        """Where points at this level fall on the page."""
+        across, depth = rotate(points / self.reach, self.turn).T
+        return np.column_stack([across, 0.28 * depth + self.rise(level)])
+
+    def draw_floor(self, feature_names: Sequence[str]) -> None:
+        self.ax.plot(*self.seen(self.reach * SQUARE, 0).T, color=GREY, lw=1)
+        for name, end in zip(feature_names, 1.2 * self.reach * np.eye(2), strict=True):
+            start, tip, (x, y) = self.seen(np.outer([0, 1, 1.22], end), 0)
+            self.ax.arrow(*start, *tip - start, head_width=0.05, color=INK, zorder=1)
+            write(self.ax.text(x, y, "", ha="center", va="center", zorder=6), name, width=14)
+
+    def draw_ruler(self) -> None:
+        levels = np.arange(0, self.top + 1, np.ceil(self.top / 4))
+        if self.lift <= 0.3:  # the numbers would overlap
+            levels = levels[:1]
+        self.ax.plot(np.full(len(levels), -1.6), self.rise(levels), "_-", color=INK, lw=1)
+        for level in levels:
+            self.ax.text(-1.68, self.rise(level) - 0.04, f"{level:g}", ha="right")
+        self.ax.text(-1.95, 1.8, "height r²", size=12)
+
+    def draw_hoops(self) -> None:
+        hoops = np.vstack([radius * CIRCLE for radius in np.linspace(0.2, 1, 7) * self.reach])
+        self.ax.plot(*self.seen(hoops, (hoops**2).sum(axis=1)).T, color="#ccc", lw=1, zorder=1)
+
+    def draw_cut(self, points: Matrix, labels: Labels, height: float) -> None:
+        """The level plane, between the points below it and those above."""
+        squared = (points**2).sum(axis=1)
+        lifted = self.seen(points, squared)
+        for zorder, rows in [(2, squared <= height), (5, squared > height)]:
+            draw_points(self.ax, lifted[rows], labels[rows], zorder=zorder)
+        corners = self.seen(self.reach * SQUARE, height)
+        self.ax.fill(*corners.T, color=GREEN, alpha=0.25, zorder=3, label="plane")
+        cut = self.seen(CIRCLE * np.sqrt(height), height)
+        self.ax.plot(*cut.T, color=INK, lw=2.2, zorder=4, label="the cut")
+
+
 def lift_explorer(data: Dataset) -> Explorer:
     """Raise each point by its squared distance from the middle, and cut with a level plane."""
     need_two_features(data)
@@ -66,10 +123,6 @@ def lift_explorer(data: Dataset) -> Explorer:
     flat = data.points - middle
     squared = (flat**2).sum(axis=1)
     reach, top = np.sqrt(squared.max()), float(np.ceil(squared.max()))
-    square = reach * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
-    around = np.append(np.linspace(0, 2 * np.pi, 60), np.nan)
-    circle = np.column_stack([np.cos(around), np.sin(around)])
-    hoops = np.vstack([radius * circle for radius in np.linspace(0.2, 1, 7) * reach])
 
     def stage(space: Axes, right: Axes) -> Draw:
         plane = Plane(right, data)
@@ -77,26 +130,11 @@ def lift_explorer(data: Dataset) -> Explorer:
         space.set_axis_off()
 
         def draw(lift: float, height: float, turn: float) -> str:
-            def seen(points: Matrix, level: Vector | float) -> Matrix:
-                across, depth = rotate(points / reach, turn).T
-                return np.column_stack([across, 0.28 * depth + 1.45 * lift * level / top])
-
-            space.plot(*seen(square, 0).T, color=GREY, lw=1)
-            for name, end in zip(data.feature_names, 1.2 * reach * np.eye(2), strict=True):
-                start, tip, (x, y) = seen(np.outer([0, 1, 1.22], end), 0)
-                space.arrow(*start, *tip - start, head_width=0.05, color=INK, zorder=1)
-                write(space.text(x, y, "", ha="center", va="center", zorder=6), name, width=14)
-            levels = np.arange(0, top + 1, np.ceil(top / 4))[: None if lift > 0.3 else 1]
-            space.plot(0 * levels - 1.6, 1.45 * lift * levels / top, "_-", color=INK, lw=1)
-            for level in levels:
-                space.text(-1.68, 1.45 * lift * level / top - 0.04, f"{level:g}", ha="right")
-            space.text(-1.95, 1.8, "height r²", size=12)
-            space.plot(*seen(hoops, (hoops**2).sum(axis=1)).T, color="#ccc", lw=1, zorder=1)
-            for zorder, rows in [(2, squared <= height), (5, squared > height)]:
-                draw_points(space, seen(flat, squared)[rows], data.labels[rows], zorder=zorder)
-            space.fill(*seen(square, height).T, color=GREEN, alpha=0.25, zorder=3, label="plane")
-            cut = seen(circle * np.sqrt(height), height)
-            space.plot(*cut.T, color=INK, lw=2.2, zorder=4, label="the cut")
+            bowl = Bowl(space, reach, top, lift, turn)
+            bowl.draw_floor(data.feature_names)
+            bowl.draw_ruler()
+            bowl.draw_hoops()
+            bowl.draw_cut(flat, data.labels, height)
             if height == 0:
                 return "The plane lies on the floor. Raise it.\nDrag the bowl to turn it."
             theta = np.array([height - middle @ middle, *2 * middle, -1, 0, -1])
