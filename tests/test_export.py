@@ -219,6 +219,8 @@ def test_a_worksheet_hides_the_answers_and_the_other_print_shows_them(page):
     answers = ["It is steeper", "The loss rises", "slope: 0.37", "Why"]
     for button, with_answers in [("Print a worksheet", False), ("Print with answers", True)]:
         page.get_by_role("button", name=button).click()
+        page.locator("[data-printing]").wait_for()
+        assert page.locator(".stills img").evaluate("still => still.naturalWidth")
         page.emulate_media(media="print")
         assert [page.get_by_text(text).is_visible() for text in answers] == [with_answers] * 4
         assert page.get_by_text("Uphill").is_visible() and page.locator("img").first.is_visible()

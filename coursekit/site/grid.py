@@ -55,10 +55,10 @@ class Grid:
             if scene not in self.scenes:
                 self.scenes.append(scene)
 
-        named = [self._stops_at(values_of(setting, explorer)) for setting in [{}, *settings]]
+        named = [self._stops_at(values_of(setting, explorer)) for setting in settings]
         kept = self._needed_stops([*named, *(at for _, at in presets.values())])
         budget = detail * FRAMES.get(len(names), FRAMES_FOR_MORE) * self.stride
-        self._fill(kept, named, budget)
+        self._fill(kept, settings, budget)
         self.stops = {name: sorted(kept[name]) for name in names}
         self.counts = [len(self.scenes), *map(len, self.stops.values())]
         self.presets = [(title, self._place(*preset)) for title, preset in presets.items()]
@@ -117,10 +117,10 @@ class Grid:
             kept[self.names[-1]] = set(even.round().astype(int).tolist())
         return kept
 
-    def _fill(self, kept: dict[str, set[int]], named: list[Stops], budget: float) -> None:
+    def _fill(self, kept: dict[str, set[int]], settings: list[Values], budget: float) -> None:
         """Add stops up to the budget. A control gets more for each value that the text names."""
         growing = self.names[:-1] if self.stride > 1 else self.names
-        in_text = {name: {at[name] for at in named} for name in growing}
+        in_text = {name: self._named_stops(name, settings) for name in growing}
 
         def has_room(name: str) -> bool:
             frames = prod(len(kept[other]) + (other == name) for other in self.names)
@@ -134,6 +134,10 @@ class Grid:
             name = max(room, key=need)
             kept[name].add(_next_stop(self.explorer.stops[name].values, kept[name], in_text[name]))
 
+    def _named_stops(self, name: str, settings: list[Values]) -> set[int]:
+        values = [one[name] for one in [self.explorer.values, *settings] if name in one]
+        return set(map(self.explorer.stops[name].find, values))
+
     def _count(self, name: str) -> int:
         return len(self.explorer.stops[name].values)
 
@@ -143,9 +147,8 @@ def _next_stop(values: Sequence[Any], kept: set[int], in_text: set[int]) -> int:
 
     def merit(stop: int) -> tuple[bool, float]:
         gap = min(abs(stop - other) for other in kept)
-        is_a_new_end = gap > 0 and stop in (0, len(values) - 1)
         digits = str(values[stop]).replace(".", "").strip("-0")
-        interest = 5 if min(in_text) < stop < max(in_text) else 1
-        return is_a_new_end, gap * interest / (2 + len(digits))
+        interest = 3 if min(in_text) < stop < max(in_text) else 0
+        return stop in (0, len(values) - 1), (gap + interest) / (2 + len(digits))
 
-    return max(range(len(values)), key=merit)
+    return max((stop for stop in range(len(values)) if stop not in kept), key=merit)

@@ -14,7 +14,11 @@ document.querySelector(".theme").onclick = () => {
 const contents = document.querySelector("[popover]");
 contents.addEventListener("click", ({ target }) => target.href && contents.togglePopover(false));
 
-function printAs(kind) {
+async function printAs(kind) {
+  const stills = [...document.querySelectorAll(".stills img")]; // only paper needs them
+  for (const still of stills) still.loading = "eager";
+  await Promise.allSettled(stills.map((still) => still.decode()));
+
   const folds = [...document.querySelectorAll("details:not(.code)")];
   const wereOpen = folds.filter((fold) => fold.open);
   for (const fold of folds) fold.open = kind === "answers";
