@@ -295,8 +295,10 @@ def memory(bench):
     for _ in range(20):
         lab.command(bench.page, "notebook:run-cell")
     rerun = bench.kernel.memory_info().rss
-    print(f"1,000 moves add {(moved - before) / 1e6:.1f} MB to the kernel (target under 20).")
-    print(f"20 reruns add {(rerun - moved) / 1e6:.1f} MB (target under 20).")
+    return (
+        f"1,000 moves add {(moved - before) / 1e6:.1f} MB to the kernel, and 20 reruns add "
+        f"{(rerun - moved) / 1e6:.1f} MB (targets under 20)."
+    )
 
 
 def main():
@@ -308,6 +310,7 @@ def main():
         with delayed(server[0], 0.1) as url, open_bench(browser, (url, server[1]), folder) as far:
             from_afar = two_drags(far)
         with open_bench(browser, server, folder) as bench:
+            growth = memory(bench)  # first, since large fits leave room that would hide a leak
             nearby = two_drags(bench)
             medians = np.median(from_afar[:, 0]), np.median(nearby[:, 0])
             report("a drag, 100 ms away / nearby", *medians, within=1.5)
@@ -319,6 +322,6 @@ def main():
                 rows += own_rows
             print_worst_first(rows)
             playing_and_scrubbing(bench)
-            memory(bench)
+    print(growth)
     print(f"The bare round trip takes {trip * 1e3:.0f} ms.")
     print(f"The load average was {psutil.getloadavg()[1]:.1f}, on {os.cpu_count()} cores.")
