@@ -134,7 +134,7 @@ def test_links_lead_somewhere():
             assert target.exists(), (path.name, link)
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", texts[target].lower())
-                assert anchor in [heading.replace(" ", "-") for heading in headings]
+                assert anchor.lower() in [heading.replace(" ", "-") for heading in headings]
 
 
 def customers():

@@ -173,7 +173,7 @@ def test_every_data_set_fits_the_layout_that_another_made(chips, names):
     explorer = playground(own)
     opening = explorer.frame(explorer.position)
     for name in BUILT_IN:
-        figure = explorer.set(dataset=name, points=10_000, steps=10).figure
+        figure = explorer.set(dataset=name, points=1000, steps=10).figure
         plane, data = figure.axes[0], load_dataset(name)
         assert (plane.get_xlabel(), plane.get_ylabel()) == data.feature_names
         [legend] = figure.subfigs[0].legends

@@ -24,7 +24,7 @@ from helpers.plots.style import GREEN, PURPLE
 from helpers.solvers.verdicts import Run, format_loss
 
 STEPS = [10, 20, 30, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000, 1500, 2000]
-POINTS = [("usual", 0), *((f"{count:,}", count) for count in (50, 100, 200, 500, 1000, 10_000))]
+POINTS = [("usual", 0), *((f"{count:,}", count) for count in (50, 100, 200, 500, 1000))]
 SCALINGS = [(IF_NEEDED, IF_NEEDED), ("yes", True), ("no", False)]
 DATA_CONTROLS = "dataset", "standardise", "points", "noise", "sample"
 RUN_CONTROLS = "solver", "degree", "lam", "learning_rate", "steps"
