@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from coursekit.lettering import add_legend
 
 # A letter that no font has shows as a box. That needs no warning as well.
-filterwarnings("ignore", "Glyph .* missing", module="coursekit|helpers")
+filterwarnings("ignore", "Glyph .* missing", module="coursekit")
 
 
 class KeyedFigure(Figure):

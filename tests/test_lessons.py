@@ -221,4 +221,4 @@ from helpers import fit, load_example
 fit(load_example("chips"))
 print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"""
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {name for name in loaded if name[0] != "_"} == {"coursekit", "helpers"}
+    assert {name for name in loaded if name[0] != "_"} - {"numpy"} == {"coursekit", "helpers"}

@@ -7,7 +7,6 @@ import numpy as np
 from helpers.inputs import Matrix, Vector
 
 WELL_CONDITIONED = 1e-13  # H's smallest eigenvalue over its largest, for 3 digits of the step
-ROUNDING = 1e-14  # a column with less than this of its own is held still
 BLOCK = 2500  # rows that fit in the processor's cache
 
 
@@ -27,15 +26,28 @@ def dividing_by_hessian(
             report()  # most of the time is spent on these blocks
             yield X[rows] * root[rows]
 
-    H = sum((rows.T @ rows for rows in weighted_rows()), np.diag(ridge))
+    H = _add_squares(np.diag(ridge), weighted_rows())
     if _is_well_conditioned(H, ridge[-1]):
         return lambda downhill: np.linalg.solve(H, downhill)  # type: ignore[return-value]
-    # Forming H rounded its flattest directions away. R, where RᵀR = H, keeps twice the digits.
-    R = np.diag(np.sqrt(ridge) + ROUNDING * np.sqrt(H.diagonal()) + (H.diagonal() == 0))
-    for rows in weighted_rows():
-        R = np.asarray(np.linalg.qr(np.vstack([rows, R]), mode="r"))
-    inverse = np.linalg.inv(R)
-    return lambda downhill: inverse @ (downhill @ inverse)
+    # Forming H rounded its flattest directions away. Stretch those, and form it again.
+    basis = _flattening(H)
+    H = _add_squares((basis.T * ridge) @ basis, (rows @ basis for rows in weighted_rows()))
+    basis = basis @ _flattening(H)
+    return lambda downhill: basis @ (downhill @ basis)
+
+
+def _add_squares(total: Matrix, pieces: Iterator[Matrix]) -> Matrix:
+    for rows in pieces:
+        total += rows.T @ rows
+    return total
+
+
+def _flattening(H: Matrix) -> Matrix:
+    """B, such that BᵀHB is the identity, except in directions that are lost in rounding."""
+    size = np.sqrt(H.diagonal()) + (H.diagonal() == 0)
+    floor = WELL_CONDITIONED * (1 + len(H) / 100)  # rounding grows with the number of columns
+    root = np.linalg.cholesky(H / size / size[:, None] + floor * np.eye(len(H)))
+    return np.linalg.inv(root).T / size[:, None]
 
 
 def _is_well_conditioned(H: Matrix, lam: float) -> bool:

@@ -35,11 +35,12 @@ def compare(path, table, lineterminator="\n", footer="", **options):
 
 def alone(path):
     """Seconds and peak gigabytes of reading it in a new process."""
-    code = f"""import resource, time
+    code = f"""import pathlib, re, time
 from helpers.tables import read_table
-start = time.perf_counter()
+start, status = time.perf_counter(), pathlib.Path('/proc/self/status')
 read_table({str(path)!r}, features="all", label=-1)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6)"""
+kilobytes = int(re.search('VmHWM:.*?([0-9]+)', status.read_text())[1])
+print(time.perf_counter() - start, kilobytes / 1e6)"""
     seconds, gigabytes = map(float, subprocess.check_output([sys.executable, "-c", code]).split())
     return f"{seconds * 1e3:,.0f} | | {gigabytes:.2f} GB"
 
