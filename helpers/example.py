@@ -12,7 +12,7 @@ from helpers.synthetic import chips_score
 
 NOT_THE_CHIPS = (
     "The outputs and pictures are of other data. "
-    "The text, and every figure that it quotes, is still about the chips."
+    "The text, and every number that it quotes, is still about the chips."
 )
 
 

@@ -135,7 +135,7 @@ def test_12_one_threshold_moves_the_boundary_the_counts_and_the_dot(threshold, m
     # On calibrated probabilities, search for the threshold that costs least on average.
     h = np.arange(0.0005, 1, 0.001)
     best = h[np.argmin([np.where(h >= t, 1 - h, miss_cost * h).sum() for t in h])]
-    assert_reads(explorer.text, "The best on average is #.", best)
+    assert_reads(explorer.text, "On average the best threshold is #.", best)
     star = metrics.confusion_matrix(it.truth, it.h >= best, normalize="true")[:, 1]
     assert drawn(explorer, "best threshold")[0] == approx(star)
 
@@ -146,7 +146,7 @@ def test_12_costs():
     assert explorer.opening == {"threshold": 0.5, "miss_cost": 1}
     text = explorer.set(threshold=0.5, miss_cost=miss_cost).text
     before, best, after = map(
-        float, find(text, "cost: #\nThe best on average is #. There the total cost is #.")
+        float, find(text, "cost: #\nOn average the best threshold is #. It costs #.")
     )
     it.says("threshold to # cuts the total cost from # to #", best, before, after)
     it.says("$1 - h = #h$, so $h = #$", miss_cost, best)

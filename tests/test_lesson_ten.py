@@ -39,7 +39,7 @@ def saved_predictions(lesson, folder, file):
 def plain_pipeline_score(lesson):
     scaled = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
     encoded = OneHotEncoder(handle_unknown="ignore")
-    columns = make_column_transformer((scaled, lesson.numbers), (encoded, lesson.words))
+    columns = make_column_transformer((scaled, lesson.numbers), (encoded, list(lesson.common)))
     model = make_pipeline(columns, LogisticRegression(max_iter=1000))
     model.fit(lesson.train_rows, lesson.train_labels)
     return model.score(lesson.test_rows, lesson.test_labels)
@@ -64,7 +64,7 @@ def test_any_mix_of_columns_reaches_a_score_and_saved_predictions(numeric, categ
     table = mixed_table(1000, numeric, categorical)
     table.to_csv(tmp_path / "mine.csv", index=False)
     lesson = through_the_lesson(tmp_path, "mine.csv")
-    assert (len(lesson.numbers), len(lesson.words)) == (numeric, categorical)
+    assert (len(lesson.numbers), len(lesson.common)) == (numeric, categorical)
     assert lesson.score.accuracy == approx(plain_pipeline_score(lesson), abs=0.04)
     assert lesson.score.accuracy > lesson.score.baseline + 0.1
 
@@ -93,6 +93,19 @@ def test_new_rows_are_read_as_the_training_rows_were(tmp_path):
     assert re.search("Not saved.*lacks.*n1", form.saved.value)
 
 
+def test_a_rare_word_a_gap_and_a_new_word_make_no_prediction_certain(tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"x": rng.normal(size=800), "port": rng.choice(["S", "C"], 800)})
+    table["ok"] = rng.random(800) < 0.2 + 0.6 * (table["x"].abs() > 1)
+    table.loc[:7, "port"], table.loc[:7, "ok"] = ["rare", np.nan] * 4, True
+    table.to_csv(tmp_path / "mine.csv", index=False)
+    lesson = through_the_lesson(tmp_path, "mine.csv", label="2: ok")
+    new = pd.DataFrame({"x": 0.0, "port": ["S", "rare", np.nan, "new"]})
+    h = lesson.predict(new).iloc[:, 0]
+    assert lesson.degree > 1 and h.max() < 0.7 and h[1] == h[2] == h[3]
+    assert "table:    mine.csv" in lesson.printed
+
+
 def test_copies_of_rows_are_a_question_and_do_not_raise_the_score(tmp_path):
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(size=(60, 4)).round(3), columns=[*"abcd"])
@@ -111,6 +124,11 @@ def test_the_example_in_the_text_can_be_typed_in():
     example = re.search(r"might be `(.*?)`", "".join(cell.source for cell in cells_of("10")))[1]
     lesson = Lesson("10", ("list(test_rows.iloc[0])", example))
     assert re.search(r"(?s)Gentoo.*flipper_length_mm +NaN.*predicted +female", lesson.printed)
+
+
+def test_a_mistyped_word_is_named():
+    lesson = Lesson("10", ("list(test_rows.iloc[0])", '["gentoo", 45, 14, 200, 4700]'))
+    assert "did not see, such as 'gentoo'" in lesson.printed
 
 
 def test_no_figure_of_the_penguins_is_quoted_after_the_chooser():

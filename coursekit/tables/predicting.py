@@ -51,7 +51,7 @@ class Predictor(Chooser[Predictions]):
         rows = pd.concat([cells, results], axis=1).set_axis(names, axis=1)
         self.show(rows)
         lines = [f"Predicted {counted(len(rows), 'row')} of {table.source}.", table.account()]
-        return Predictions(table.file, rows, "\n".join(lines + _surprises(features, self.like)))
+        return Predictions(table.file, rows, "\n".join(lines + surprises(features, self.like)))
 
     def save(self) -> None:
         try:
@@ -64,7 +64,8 @@ class Predictor(Chooser[Predictions]):
             self.saved.value = as_html(f"Saved as {path}.")
 
 
-def _surprises(new: pd.DataFrame, known: pd.DataFrame) -> list[str]:
+def surprises(new: pd.DataFrame, known: pd.DataFrame) -> list[str]:
+    """A sentence for each column that has gaps, or words that `known` lacks."""
     lines = []
     for name, values in new.items():
         if gaps := int(values.isna().sum()):

@@ -12,6 +12,7 @@ from coursekit.tables import open_table, read_file
 from coursekit.tables.chooser import Chooser
 from coursekit.tables.layout import Table
 from coursekit.tables.predicting import predictor as predictor
+from coursekit.tables.predicting import surprises as surprises
 from helpers.datasets import Dataset
 from helpers.tables.choosing import choose_label, listed_features
 from helpers.tables.classes import read_classes
@@ -35,7 +36,10 @@ class Uploader(Chooser[Examples]):
 
     @property
     def examples(self) -> Examples:
-        return self.result
+        try:
+            return self.result
+        except ValueError as error:
+            raise ValueError(f"Go back to the form in which you choose the data. {error}") from None
 
     @property
     def dataset(self) -> Dataset:
@@ -46,7 +50,8 @@ class Uploader(Chooser[Examples]):
             path, label, positive = offer
             table = open_table(*read_file(path), None, None)
             return self._accept(choose_examples(table, Choices("all", label, positive), self.words))
-        return self._accept(Examples.from_dataset(offer() if callable(offer) else offer))
+        data = offer() if callable(offer) else offer
+        return self._accept(Examples.from_dataset(data, self.choice.value))
 
     def from_table(self, table: Table, decimal: str | None) -> Examples:
         columns = {f"{column.position}: {column.name}": column.position for column in table.columns}

@@ -102,7 +102,7 @@ def why_passed_over(table: Table, column: Column, words: bool) -> str:
     if not words:
         return "it holds words"
     if 2 * len(column.words.categories) > column.count(Kind.NUMBER, Kind.WORD, Kind.CODE):
-        return "most rows have a word of their own"
+        return "it has too many different words for a category"
     return ""
 
 

@@ -35,12 +35,13 @@ class Examples:
     features: pd.DataFrame
     labels: Labels
     class_names: tuple[str, str]
-    origin: str = ""
+    origin: str
+    name: str  # of its file, or of its offer
 
     @classmethod
-    def from_dataset(cls, data: Dataset) -> "Examples":
+    def from_dataset(cls, data: Dataset, name: str) -> "Examples":
         features = pd.DataFrame(data.points, columns=list(data.feature_names))
-        return cls(features, data.labels, data.class_names, data.origin)
+        return cls(features, data.labels, data.class_names, data.origin, name)
 
     @property
     def dataset(self) -> Dataset:
@@ -75,7 +76,7 @@ def choose_examples(table: Table, choices: Choices, words: bool = False) -> Exam
     about = ["Features:", *map(describe, columns, (values for _, values in frame.items()))]
     about += _passed_over(table, [*features, label], words)
     labels = (codes == classes.names.index(class_names[1])).astype(int)
-    return Examples(frame, labels, class_names, "\n".join([source, *about, account]))
+    return Examples(frame, labels, class_names, "\n".join([source, *about, account]), table.file)
 
 
 def choose_columns(table: Table, choices: Choices, words: bool) -> tuple[list[Column], Column]:
