@@ -37,6 +37,11 @@ _OF_WRITING = [
         "`{name}` has no value here. Check its spelling, set it first, "
         "or leave it out if the result should not depend on it.",
     ),
+    Meaning(
+        r"^UnboundLocalError",
+        "This line uses `{name}` both for a function and for its result. Rename the result.",
+        line=r"\b(\w+) *=.*(?<![.\w])\1\(",
+    ),
     Meaning(r"^UnboundLocalError", "`{name}` has no value yet. Set it before this line."),
     Meaning(r"^AttributeError: module", "The module has no {code}. Check its spelling."),
     Meaning(r"bitwise_xor|for \^", "In Python, `^` is not a power. Write `**`."),
@@ -46,7 +51,8 @@ _OF_WRITING = [
         "Multiply with `*`, and index with `[ ]`.",
     ),
     Meaning(
-        r"method'|'function'", "{code} uses a function without calling it. Are its `( )` missing?"
+        r"method'|'function'|ufunc'",
+        "{code} uses a function without calling it. Check that name, or call it with `( )`.",
     ),
     Meaning(
         r"truth value of an array|bitwise_(and|or)",
@@ -130,10 +136,11 @@ _OF_VALUES = [
     Meaning(
         r"'(numpy\.)?int\d*' object is not iterable",
         "This line loops over a single number. To count from 0 up to a number n, use `range(n)`.",
-        line=r"\bfor\b",
+        line=r"\bfor\b(?!.*\b(enumerate|zip)\()",
     ),
     Meaning(
-        r"not iterable|non-iterable|has no len|unsized|not subscriptable|invalid index to scalar",
+        r"not iterable|non-iterable|has no len|unsized|not subscriptable|index to scalar"
+        r"|(int|float)\d*' object does not support item",
         "{code} needs a list or an array, and gets a single value. "
         "Check which name it uses, and how that was made.",
     ),
@@ -170,6 +177,11 @@ _OF_VALUES = [
         r"could not convert string",
         "{code} meets text that is not one number. "
         "Check where the text is split: at each line, and at each delimiter, such as a comma.",
+    ),
+    Meaning(
+        r"^LinAlgError.*(two-dimensional|must be square)",
+        "{code} needs a square matrix as its first argument. "
+        "Check the order of the arguments, and their shapes.",
     ),
     Meaning(
         _MISCOUNTED,

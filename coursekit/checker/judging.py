@@ -72,6 +72,9 @@ def _slip(trials: Trials) -> Finding | None:
     tree = reading.tree_of(trials.answer)
     words = (
         slips.returns_inside_loop(tree)
+        or slips.keeps_only_the_last_round(tree)
+        or slips.sets_the_loop_variable(tree)
+        or slips.sets_where_it_should_add(tree)
         or slips.drops_a_result(tree)
         or slips.never_calls(tree)
         or slips.repeats_a_list(tree)

@@ -17,6 +17,58 @@ def returns_inside_loop(tree: ast.AST) -> str:
     return ""
 
 
+def keeps_only_the_last_round(tree: ast.AST) -> str:
+    """A loop sets a name afresh in every round, and its value is wanted only after the loop."""
+    for loop in _loops(tree):
+        below = _below(loop, tree)
+        later = _names_read(below)
+        for step in loop.body:
+            match step:
+                case ast.Assign([ast.Name(name)], ast.List([])) if name in later - _names_set(
+                    below
+                ):
+                    return (
+                        f"`{name}` is emptied in every round, so only the last round is kept. "
+                        "Start it once, before the loop."
+                    )
+                case ast.Assign([ast.Name(name)]) if name in later - _names_read(loop):
+                    return (
+                        f"Each round replaces `{name}`, and only the last value is ever used. "
+                        "Use it inside the loop, or build on it there."
+                    )
+    return ""
+
+
+def sets_the_loop_variable(tree: ast.AST) -> str:
+    """`for p in h: p = 1` leaves `h` as it was."""
+    for loop in _loops(tree):
+        match loop:
+            case ast.For(ast.Name(name), ast.Name(values), body):
+                if _ends_by_setting(body, name):
+                    return (
+                        f"Setting `{name}` does not change `{values}`. "
+                        "Collect the new values in a list, and return those."
+                    )
+    return ""
+
+
+def _ends_by_setting(steps: list[ast.stmt], name: str) -> bool:
+    match steps:
+        case [*_, ast.If(_, then, otherwise)]:
+            return _ends_by_setting(then, name) or _ends_by_setting(otherwise, name)
+        case [*_, ast.Assign([ast.Name(target)])]:
+            return target == name
+    return False
+
+
+def sets_where_it_should_add(tree: ast.AST) -> str:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign(_, ast.UnaryOp(ast.UAdd())):
+                return "`=+` replaces the value. To add to it, write `+=`."
+    return ""
+
+
 def drops_a_result(tree: ast.AST) -> str:
     for node in ast.walk(tree):
         if isinstance(node, ast.Expr) and _only_makes_a_value(node.value):
@@ -137,6 +189,21 @@ def _loops(tree: ast.AST) -> list[ast.For | ast.While]:
 def _names_set(tree: ast.AST) -> set[str]:
     names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
     return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+
+
+def _below(loop: ast.stmt, tree: ast.AST) -> ast.Module:
+    statements = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
+    return ast.Module([one for one in statements if one.lineno > (loop.end_lineno or 0)], [])
+
+
+def _names_read(tree: ast.AST) -> set[str]:
+    """`total += 1` reads `total` too."""
+    names = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
+                names.add(name)
+    return names
 
 
 def _appends(nodes: list[ast.AST]) -> list[tuple[str, str]]:

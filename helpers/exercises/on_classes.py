@@ -50,9 +50,10 @@ SOFTMAX = Exercise(
             fault="does not add up to 1",
         ),
         Part(
-            "What you pass to `np.exp`",
+            "A row of your probabilities",
             lambda f, Z: np.diff(np.log(f(Z)), axis=1),
-            "It should be the scores, less one number for each row.",
+            "Apply `np.exp` to the scores, less one number for each row.",
+            fault="is not in proportion to e to the power of its scores",
         ),
     ],
     extreme=[case(Z=[[1000.0, 999], [-1000, -999]]), case(Z=[[1000.0, 0], [0, -1000]])],

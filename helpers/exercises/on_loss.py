@@ -66,6 +66,12 @@ def _one_row(label: float) -> Function:
     return lambda f, theta, X, y, lam: f(theta, X[:1], np.array([label]), lam)
 
 
+def _effect_of_an_idle_weight(f: Function, theta: Any, X: Any, y: Any, lam: float) -> Any:
+    """At λ = 0, a weight whose column is all zeros should change nothing."""
+    idle = zeroed(X, np.s_[:, -1])
+    return f(theta, idle, y, 0.0) - f(zeroed(theta, -1), idle, y, 0.0)
+
+
 _FROM_THE_SCORE = "Compute the cross-entropy straight from the score, with `np.logaddexp(0, z)`."
 _ROW = "With no penalty it is `np.logaddexp(0, z) - y * z`, with `z = X @ theta`."
 _MEAN_CROSS_ENTROPY = Part(
@@ -109,6 +115,9 @@ LOSS = Exercise(
         "Your penalty is multiplied by m. Python reads `lam / 2 * m` as `(lam / 2) * m`.": (
             _loss_with(lambda theta, m: np.sum(theta[1:] ** 2) / 2 * m)
         ),
+        "It divides by the number of weights. Divide by m, the number of rows.": (
+            lambda theta, X, y, lam: loss(theta, X, y, lam) * len(y) / len(theta)
+        ),
         "It puts the probability h where the score z belongs. This formula needs no sigmoid.": (
             lambda theta, X, y, lam: (
                 np.mean(np.logaddexp(0, sigmoid(X @ theta)) - y * sigmoid(X @ theta))
@@ -117,6 +126,12 @@ LOSS = Exercise(
         ),
     },
     [
+        Part(
+            "At λ = 0, your loss",
+            _effect_of_an_idle_weight,
+            "λ should multiply the whole of it.",
+            fault="still has a penalty",
+        ),
         _MEAN_CROSS_ENTROPY,
         Part(
             "Your penalty",
