@@ -66,10 +66,15 @@ def _one_row(label: float) -> Function:
     return lambda f, theta, X, y, lam: f(theta, X[:1], np.array([label]), lam)
 
 
-def _effect_of_an_idle_weight(f: Function, theta: Any, X: Any, y: Any, lam: float) -> Any:
-    """At λ = 0, a weight whose column is all zeros should change nothing."""
-    idle = zeroed(X, np.s_[:, -1])
-    return f(theta, idle, y, 0.0) - f(zeroed(theta, -1), idle, y, 0.0)
+def _leftover_penalty(name: str, advice: str = "Does λ multiply the whole penalty?") -> Part:
+    """The scores cannot depend on a weight whose column is all zeros, but a penalty does."""
+
+    def effect(f: Function, theta: Any, X: Any, y: Any, lam: float) -> Any:
+        idle = zeroed(X, np.s_[:, -1])
+        change = f(theta, idle, y, 0.0) - f(zeroed(theta, -1), idle, y, 0.0)
+        return np.ravel(change)[-1]  # of a gradient, that weight's own slope
+
+    return Part(name, effect, advice, fault="uses θ outside the scores, `X @ theta`")
 
 
 _FROM_THE_SCORE = "Compute the cross-entropy straight from the score, with `np.logaddexp(0, z)`."
@@ -126,12 +131,7 @@ LOSS = Exercise(
         ),
     },
     [
-        Part(
-            "At λ = 0, your loss",
-            _effect_of_an_idle_weight,
-            "λ should multiply the whole of it.",
-            fault="still has a penalty",
-        ),
+        _leftover_penalty("At λ = 0, your loss"),
         _MEAN_CROSS_ENTROPY,
         Part(
             "Your penalty",
@@ -151,6 +151,7 @@ LOSS = Exercise(
     rows="y",
 )
 
+_FOR_TRAINING = "The penalty is a tool for training, so leave it out here."
 VALIDATION_LOSS = Exercise(
     lambda theta, X, y, lam: loss(theta, X, y, 0),
     _CASES,
@@ -161,12 +162,8 @@ VALIDATION_LOSS = Exercise(
         fragile=_FROM_THE_SCORE,
     ),
     parts=[
-        Part(
-            "Your validation loss",
-            penalty_of,
-            "The penalty is a tool for training, so leave it out here.",
-            fault="changes with λ",
-        ),
+        Part("Your validation loss", penalty_of, _FOR_TRAINING, fault="changes with λ"),
+        _leftover_penalty("Your validation loss", _FOR_TRAINING),
         _MEAN_CROSS_ENTROPY,
     ],
     mistakes={"It counts the penalty. That is a tool for training, so leave it out here.": loss},
@@ -247,6 +244,7 @@ GRADIENT = Exercise(
         ),
     },
     [
+        _leftover_penalty("At λ = 0, your gradient"),
         Part(
             "At λ = 0, your gradient",
             without_penalty,
