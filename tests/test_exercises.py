@@ -221,7 +221,7 @@ WRONG = {
         (splitter(rows_of=lambda y, c: np.flatnonzero(np.sort(y) == c)), "It holds out"),
         (splitter(count=int), "It holds out"),
         (splitter(kind=float), "integers"),
-        (splitter(replace=True), "more than once"),
+        (splitter(replace=True), "in one part twice"),
         (lambda y, share, seed: splitter()(y, share, None), "same seed gives different"),
         (lambda y, share, seed: splitter()(y, share, 1), "Every seed"),
         (lambda *a: splitter()(*a)[::-1], "swapped"),

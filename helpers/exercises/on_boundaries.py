@@ -138,7 +138,7 @@ COUNT_COLUMNS = Exercise(
         "It leaves out the constant 1. That is a monomial too, of degree 0.": (
             lambda degree: _count(degree) - 1
         ),
-        "Your count is that of one degree lower. Count up to `degree`, including it.": (
+        "That is the count for one degree lower. Each degree k, including the last, adds k + 1.": (
             lambda degree: _count(degree - 1)
         ),
         "It counts only the highest degree. Add those of the lower degrees too.": (

@@ -6,7 +6,13 @@ import numpy as np
 
 from coursekit.checker import Advice, Exercise, Part, case
 from coursekit.checker.declaration import Case
-from helpers.exercises.penalties import effect_of_intercept, penalty_of, without_penalty, zeroed
+from helpers.exercises.penalties import (
+    effect_of_intercept,
+    leftover_penalty,
+    penalty_of,
+    without_penalty,
+    zeroed,
+)
 from helpers.exercises.random_cases import design_matrix, numbers
 
 
@@ -101,6 +107,7 @@ SOFTMAX_GRADIENT = Exercise(
         ),
     },
     [
+        leftover_penalty("At λ = 0, your gradient"),
         Part(
             "At λ = 0, your gradient",
             without_penalty,

@@ -253,10 +253,10 @@ def _not_each_row_once(split: Any, m: int) -> str:
     for row in used:
         if not 0 <= row < m:
             return f"There is no row {row}. Return row numbers from 0 to {m - 1}."
+        if row in split[0] and row in split[1]:
+            return f"Row {row} is in both parts. Each row goes into just one."
         if used.count(row) > 1:
-            return (
-                f"Row {row} is used more than once. Each row goes into just one of the two parts."
-            )
+            return f"Row {row} is in one part twice. Shuffle the row numbers, and take each once."
     for row in range(m):
         if row not in used:
             return f"Row {row} is in neither part. Every row, of both classes, goes into one."

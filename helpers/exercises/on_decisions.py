@@ -21,7 +21,9 @@ APPLY_ODDS_RATIO = Exercise(
         shape="Return one probability for each entry of `h`.",
     ),
     {
-        "It multiplies the probability. Multiply the odds instead.": lambda h, ratio: ratio * h,
+        "Your result is h × `ratio`. Multiply the odds, and return new odds / (1 + new odds).": (
+            lambda h, ratio: ratio * h
+        ),
         "It returns odds. Turn them back into a probability.": lambda h, ratio: ratio * _odds(h),
         "Brackets are missing. Python reads `a / 1 + a` as `(a / 1) + a`.": (
             lambda h, ratio: 2 * ratio * _odds(h)

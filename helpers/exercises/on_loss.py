@@ -6,7 +6,13 @@ import numpy as np
 
 from coursekit.checker import Advice, Exercise, Part, case
 from coursekit.checker.declaration import Function
-from helpers.exercises.penalties import effect_of_intercept, penalty_of, without_penalty, zeroed
+from helpers.exercises.penalties import (
+    effect_of_intercept,
+    leftover_penalty,
+    penalty_of,
+    without_penalty,
+    zeroed,
+)
 from helpers.exercises.random_cases import numbers, problem
 from helpers.model import gradient, loss, sigmoid
 
@@ -66,17 +72,6 @@ def _one_row(label: float) -> Function:
     return lambda f, theta, X, y, lam: f(theta, X[:1], np.array([label]), lam)
 
 
-def _leftover_penalty(name: str, advice: str = "Does λ multiply the whole penalty?") -> Part:
-    """The scores cannot depend on a weight whose column is all zeros, but a penalty does."""
-
-    def effect(f: Function, theta: Any, X: Any, y: Any, lam: float) -> Any:
-        idle = zeroed(X, np.s_[:, -1])
-        change = f(theta, idle, y, 0.0) - f(zeroed(theta, -1), idle, y, 0.0)
-        return np.ravel(change)[-1]  # of a gradient, that weight's own slope
-
-    return Part(name, effect, advice, fault="uses θ outside the scores, `X @ theta`")
-
-
 _FROM_THE_SCORE = "Compute the cross-entropy straight from the score, with `np.logaddexp(0, z)`."
 _ROW = "With no penalty it is `np.logaddexp(0, z) - y * z`, with `z = X @ theta`."
 _MEAN_CROSS_ENTROPY = Part(
@@ -131,7 +126,7 @@ LOSS = Exercise(
         ),
     },
     [
-        _leftover_penalty("At λ = 0, your loss"),
+        leftover_penalty("At λ = 0, your loss"),
         _MEAN_CROSS_ENTROPY,
         Part(
             "Your penalty",
@@ -163,7 +158,7 @@ VALIDATION_LOSS = Exercise(
     ),
     parts=[
         Part("Your validation loss", penalty_of, _FOR_TRAINING, fault="changes with λ"),
-        _leftover_penalty("Your validation loss", _FOR_TRAINING),
+        leftover_penalty("Your validation loss", _FOR_TRAINING),
         _MEAN_CROSS_ENTROPY,
     ],
     mistakes={"It counts the penalty. That is a tool for training, so leave it out here.": loss},
@@ -244,7 +239,7 @@ GRADIENT = Exercise(
         ),
     },
     [
-        _leftover_penalty("At λ = 0, your gradient"),
+        leftover_penalty("At λ = 0, your gradient"),
         Part(
             "At λ = 0, your gradient",
             without_penalty,
