@@ -112,3 +112,24 @@ def test_a_lost_answer_is_asked_for_again_and_the_wait_is_explained(page):
     page.evaluate("window.online = true")
     expect(page.get_by_text("At 2.")).to_be_visible(timeout=40_000)
     expect(page.get_by_text("Wait.")).to_be_hidden()
+
+
+def test_behind_a_fast_hand_each_late_frame_that_is_nearer_is_shown(page):
+    captions = page.evaluate(
+        """() => {
+            document.body.innerHTML = "<div></div>";
+            const viewer = new Viewer(document.body.firstChild, {counts: [99], request() {}});
+            const arrive = (stop) => {
+                viewer.add({panels: [], svg: {}, scores: {}, position: [stop], caption: stop});
+                return viewer.caption.textContent;
+            };
+            viewer.show([0]);
+            arrive(0);
+            viewer.show([1]);
+            viewer.show([20]);
+            const captions = [1, 2, 3, 2, 20, 21].map(arrive);
+            viewer.close();
+            return captions;
+        }"""
+    )
+    assert captions == ["1", "2", "3", "3", "20", "20"]

@@ -92,8 +92,8 @@ class Viewer {
     if ([...svg.values()].includes(undefined)) return this.#ask(); // it was made for another view
     for (const [name, layer] of svg) remember(this.layers, name, layer, MOST_LAYERS);
     remember(this.frames, key, { ...frame, svg }, MOST_FRAMES);
-    // Behind a fast hand, a frame that was waited for is still nearer than the one on show.
-    if (key === `${this.position}` || (this.waiting && key === this.awaited)) this.#paint(key);
+    // Behind a fast hand, a frame that comes late is still nearer than the one on show.
+    if (this.waiting && this.#distance(key) < this.#distance(this.shown)) this.#paint(key);
     if (key === this.awaited) this.awaited = null;
     if (this.waiting && !this.awaited) this.#ask();
   }
@@ -160,6 +160,12 @@ class Viewer {
         move(((stop % count) + count) % count);
       };
     };
+  }
+
+  // How many stops a frame is from the controls.
+  #distance(key) {
+    if (!key) return Infinity;
+    return key.split(",").reduce((sum, stop, n) => sum + Math.abs(stop - this.position[n]), 0);
   }
 
   #shifted(control, by) {
