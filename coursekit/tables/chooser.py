@@ -19,6 +19,13 @@ MINE = "my file"
 UNANSWERED = "(work it out)"
 
 
+class NotChosen(ValueError):
+    """A cell needs a form's result, and there is none. The fault is in the form, not the code."""
+
+    def _render_traceback_(self) -> list[str]:  # IPython shows this in place of a traceback
+        return [str(self)]
+
+
 class Chooser(Live, Generic[Result]):
     """A choice between some offers and a file. A subclass says what to make of each."""
 
@@ -60,7 +67,7 @@ class Chooser(Live, Generic[Result]):
         """What the choice gives now. A file is read again, in case it has been corrected."""
         self.refresh()
         if isinstance(self._result, Exception):
-            raise ValueError(str(self._result))
+            raise NotChosen(str(self._result))
         return self._result
 
     def _answer(self, change: Any) -> None:

@@ -85,6 +85,7 @@ def validation_explorer(train: Dataset, held_out: Dataset, degree: int = 6) -> E
 
     def stage(left: Axes, right: Axes) -> Draw:
         plane = Plane(left, train, held_out)
+        plane.add_colour_bar(train.class_names[1])
         label_axes(right, "λ", "loss, without the penalty").set_xlim(-3.2, 5.2)
         right.set_xticks(range(-3, 5, 2), [f"{10.0**power:g}" for power in range(-3, 5, 2)])
 

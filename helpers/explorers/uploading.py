@@ -9,7 +9,7 @@ import numpy as np
 
 from coursekit.explorers.controls import row
 from coursekit.tables import open_table, read_file
-from coursekit.tables.chooser import Chooser
+from coursekit.tables.chooser import Chooser, NotChosen
 from coursekit.tables.layout import Table
 from coursekit.tables.predicting import predictor as predictor
 from coursekit.tables.predicting import surprises as surprises
@@ -38,12 +38,12 @@ class Uploader(Chooser[Examples]):
     def examples(self) -> Examples:
         try:
             return self.result
-        except ValueError as error:
-            raise ValueError(f"Go back to the form in which you choose the data. {error}") from None
+        except NotChosen as error:
+            raise NotChosen(f"Go back to the form in which you choose the data. {error}") from None
 
     @property
     def dataset(self) -> Dataset:
-        return self.result.dataset
+        return self.examples.dataset
 
     def from_offer(self, offer: Offer) -> Examples:
         if isinstance(offer, tuple):
