@@ -1,4 +1,4 @@
-"""A notice for the reader: under its cell and, when presenting, along the foot of every slide."""
+"""A notice for the reader: under its cell, and along the foot of that notebook, slide or page."""
 
 import json
 from html import escape
@@ -6,7 +6,7 @@ from html import escape
 from IPython.display import display
 
 _LOOK = "background: #fff3cd; color: #222; padding: 2px 10px; border-left: 4px solid #e69f00"
-_SLIDES = 'body[data-jp-deck-mode="presenting"]::after'
+_HOLDER = ":is(.jp-NotebookPanel, #top-of-page):has(.notice)"  # in Jupyter, or on the website
 _AT_THE_FOOT = "position: fixed; left: 0; bottom: 0; z-index: 9999; font: 15px system-ui"
 
 
@@ -16,8 +16,9 @@ class _Notice(str):
 
     def _repr_html_(self) -> str:
         words = json.dumps(self, ensure_ascii=False).replace("<", r"\3c ")
-        style = f"{_SLIDES} {{ content: {words}; {_LOOK}; {_AT_THE_FOOT} }}"
-        return f'<style>{style}</style><p style="{_LOOK}">{escape(self)}</p>'
+        rule = f"{_HOLDER}::after {{ content: {words}; {_LOOK}; {_AT_THE_FOOT} }}"
+        style = f"<style>@media screen {{ {rule} }}</style>"
+        return f'{style}<p class="notice" style="{_LOOK}">{escape(self)}</p>'
 
 
 def show_notice(text: str) -> None:

@@ -10,10 +10,7 @@ from helpers.features import learn_scaling
 from helpers.inputs import Matrix, Vector
 from helpers.synthetic import chips_score
 
-NOT_THE_CHIPS = (
-    "The outputs and pictures are of other data. "
-    "The text, and every number that it quotes, is still about the chips."
-)
+NOT_THE_CHIPS = "The outputs show other data. The text and its numbers are still about the chips."
 
 
 def load_example(source: str | Path | Dataset, rescale: bool = True) -> Dataset:

@@ -7,10 +7,13 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+import numpy as np
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[1]
@@ -19,6 +22,7 @@ CHROMIUM = next(
 )
 NO_CHROMIUM = "no chromium, chromium-browser or google-chrome on PATH"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+OTHER_DATA = "from helpers import load_example\ndata = load_example('moons')"
 
 
 def notebook_of(*sources):
@@ -78,6 +82,12 @@ def chromium():
 
 def slider(within, name):
     return within.locator(".widget-slider", has_text=name).first.locator(".noUi-handle")
+
+
+def shows_a_notice(page):
+    """Whether its yellow is on the screen. No locator can find a style sheet's own words."""
+    pixels = np.asarray(Image.open(BytesIO(page.screenshot())).convert("RGB"))
+    return (pixels == (0xFF, 0xF3, 0xCD)).all(axis=2).sum() > 2000
 
 
 def command(page, name):

@@ -15,7 +15,7 @@ from helpers.explorers import playground
 from helpers.paths import DATA, NOTEBOOKS
 from helpers.tables import read_table
 from tests import lab
-from tests.lab import slider
+from tests.lab import OTHER_DATA, slider
 
 expect.set_options(timeout=40_000)
 LESSONS = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
@@ -377,6 +377,30 @@ def test_the_keys_step_the_slides_again_after_a_slider(browser, folder):
         assert button["y"] + button["height"] < arrows["y"]
         page.keyboard.press("ArrowDown")
         expect(page.get_by_role("heading", name="What you are looking at")).to_be_visible()
+
+
+def test_the_notice_of_other_data_stays_in_view_in_its_own_notebook_alone(cells):
+    with cells(OTHER_DATA, "print(*range(200), sep='\\n')", "print('the', 'end')") as page:
+        page.get_by_text("the end").scroll_into_view_if_needed()
+        expect(page.locator(".notice")).not_to_be_in_viewport()
+        assert lab.shows_a_notice(page)
+        lab.command(page, "deck:start")
+        expect(page.locator(".jp-Deck-Remote")).to_be_visible()
+        assert lab.shows_a_notice(page)
+        lab.command(page, "deck:stop")
+        lab.command(page, "launcher:create")
+        expect(page.locator(".jp-Launcher").last).to_be_visible()
+        assert not lab.shows_a_notice(page)
+
+
+def test_a_form_with_no_choice_stops_the_lesson_with_one_sentence(cells):
+    form = "from helpers.explorers.uploading import uploader\nsource = uploader()"
+    with cells(form, "source.examples", "print('went', 'on')", run=False) as page:
+        page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells').catch(() => {})")
+        expect(page.locator(".jp-OutputArea-output")).to_have_text(
+            "Go back to the form in which you choose the data. "
+            "No file has been chosen yet. Press Upload, or type a path."
+        )
 
 
 def test_on_a_small_laptop_the_playground_is_in_view_once_its_cell_has_run(cells):

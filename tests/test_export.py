@@ -18,6 +18,7 @@ from coursekit.site.grid import FRAMES_FOR_MORE, Grid
 from helpers import explorers
 from helpers.handouts import DESCRIPTION
 from helpers.paths import COURSE
+from tests.lab import OTHER_DATA, shows_a_notice
 from tests.lesson import cells_of
 from tests.website import broken_links, soup_of, watched, write_lesson
 
@@ -116,6 +117,7 @@ def exported(tmp_path_factory):
         new_code_cell(WARNING, outputs=old),
         new_code_cell("pass", outputs=old, metadata={"tags": ["skip-execution"]}),
         new_code_cell("def mine(): ...", metadata={"tags": ["exercise"]}),
+        new_code_cell(OTHER_DATA),
     )
     for name in PRIVATE_NOTEBOOKS:
         write_lesson(folder / "notebooks" / name, new_markdown_cell(SECRET))
@@ -152,6 +154,11 @@ def everything_in(site):
     files = {str(path): path.read_bytes() for path in site.rglob("*") if path.is_file()}
     with ZipFile(site / "curved-boundaries.zip") as download:
         return files | {name: download.read(name) for name in download.namelist()}
+
+
+def test_the_notice_of_other_data_is_in_view_all_down_the_page(page):
+    expect(page.locator(".notice")).not_to_be_in_viewport()
+    assert shows_a_notice(page)
 
 
 def test_private_files_and_old_outputs_stay_at_home(site):
