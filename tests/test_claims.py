@@ -76,6 +76,12 @@ def test_01(lesson):
 def test_02(lesson):
     data = lesson.data
     lesson.says("the # rejected chips from the # accepted", np.bincount(data.labels))
+    between_limits = [
+        np.mean(((low <= test) & (test <= high)) == data.labels)
+        for test in data.points.T
+        for low, high in product(test, repeat=2)
+    ]
+    lesson.says("on one test get at most #% right", 100 * max(between_limits))
     theta = lesson.reads("The numbers #, # and # are")
     for verdict in ("accepted", "rejected"):
         x1, x2, z = lesson.reads(f"A chip at (#, #) gets #, and is {verdict}")
@@ -156,7 +162,7 @@ def test_04(lesson):
     assert large < numbers("size #", penalty.set(lam=0).text) < 10 * large
     lam = lesson.reads("predict at λ = #?")
     assert numbers("size #", penalty.set(lam=lam).text) <= 0.01
-    lesson.says("At λ = # only the intercept", lam)
+    lesson.says("At λ = # every weight but the intercept", lam)
     lesson.says("the baseline of #%", numbers("#% right", penalty.text))
 
     lesson.says("It goes from # to #.", sigmoid(0), sigmoid(1))
@@ -289,7 +295,9 @@ def test_08(lesson):
 
     conic, x = lesson.output("conic_explorer("), lesson.reads("weight on $x$ to #.")
     assert [conic.set(x=x, xx=xx).text[:4] for xx in (-0.3, 0, 0.3)] == ["Elli", "Para", "Hype"]
-    assert [conic.set(xx=-0.3, xy=xy).text[:4] for xy in (0.5, 2)] == ["Elli", "Hype"]
+    xx = lesson.reads("back to #,")
+    assert xx == conic.opening["xx"]
+    assert [conic.set(xx=xx, xy=xy).text[:4] for xy in (0.5, 2)] == ["Elli", "Hype"]
     examples = {
         "$1 - x^2 - y^2$ | # |": ("circle", [1, 0, -1, 0, -1, 0]),
         "$1 + x - y^2$ | # |": ("parabola", [1, 1, 0, 0, -1, 0]),
@@ -333,6 +341,7 @@ def test_09(lesson):
     for degree in (6, 12):
         optimum = numbers(f"degree +{degree}: [^,]*, #%", lesson.printed)
         lesson.says("high degrees reach #%", optimum)
+        lesson.says("both would reach #%", 100 * evaluate(fit(train, degree, 0), train).accuracy)
     lesson.says("one of the # penalised weights", len(fit(train, 6).theta) - 1)
     lesson.says("is # times as large, so its weight can be # times smaller", 2**6, 2**6)
     lesson.says("its penalty # times smaller", (2**6) ** 2)
@@ -353,7 +362,9 @@ def test_09(lesson):
     assert result.simplest == result.best
     lesson.says("and chooses degree #.", lesson.degree)
     lesson.says("report is #%", 100 * lesson.score.accuracy)
-    lesson.says("with # rows, each chip is worth # percentage", len(test), 100 / len(test))
+    right = lesson.model.predict(test.points) == test.labels
+    error = 100 * right.std() / np.sqrt(len(test))
+    lesson.says("with only # rows, its standard error is about # percentage", len(test), error)
     lesson.says("the model gets #%", numbers("fresh chips[^(]*.#%", lesson.printed))
     theirs = np.append(lesson.pipeline[-1].intercept_, lesson.pipeline[-1].coef_)
     assert theirs == approx(lesson.model.theta, abs=1e-5)

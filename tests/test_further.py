@@ -394,5 +394,11 @@ def test_14_the_race_on_real_data():
     n, cost = it.reads("There are # weights, so a Newton step costs # passes")
     assert n == it.X.shape[1] and close["mini-batch"] < cost == 1 + n / 2
     assert exact["Newton"] % cost == 0
+    rate, beta = it.reads("With α = # and β = #, momentum")
+    theta = velocity = np.zeros(int(n))
+    for _ in range(int(exact["Newton"]) - 1):
+        velocity = beta * velocity - rate * it.gradient(theta, it.X, it.y, 1)
+        theta = theta + velocity
+    assert it.loss(theta, it.X, it.y, 1) - it.lowest < 1e-6
     assert 0.8 < it.reads("solvers use α = #") / safe_learning_rate(it.X, 1) < 1
     assert LogisticRegression().solver == "lbfgs"
