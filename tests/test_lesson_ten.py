@@ -16,16 +16,17 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from helpers import DATA
 from helpers.tables.rows import COPIES, SEPARATE
 from tests import lab
 from tests.lesson import LESSONS, Lesson, cells_of
 
 
-def through_the_lesson(folder, file, **menus):
+def through_the_lesson(folder, file, *edits, **menus):
     clicks = [f"source.path.value = {str(file)!r}"]
     clicks += [f"source.menus[{name!r}].label = {label!r}" for name, label in menus.items()]
     choosing = "table = source.examples"
-    return Lesson("10", (choosing, "\n".join([*clicks, choosing])), folder=folder)
+    return Lesson("10", (choosing, "\n".join([*clicks, choosing])), *edits, folder=folder)
 
 
 def saved_predictions(lesson, folder, file):
@@ -122,13 +123,64 @@ def test_copies_of_rows_are_a_question_and_do_not_raise_the_score(tmp_path):
 
 def test_the_example_in_the_text_can_be_typed_in():
     example = re.search(r"might be `(.*?)`", "".join(cell.source for cell in cells_of("10")))[1]
-    lesson = Lesson("10", ("list(test_rows.iloc[0])", example))
+    lesson = Lesson("10", ("mine = []", f"mine = {example}"))
     assert re.search(r"(?s)Gentoo.*flipper_length_mm +NaN.*predicted +female", lesson.printed)
 
 
-def test_a_mistyped_word_is_named():
-    lesson = Lesson("10", ("list(test_rows.iloc[0])", '["gentoo", 45, 14, 200, 4700]'))
-    assert "did not see, such as 'gentoo'" in lesson.printed
+def test_a_mistyped_row_is_named():
+    lesson = Lesson("10", ("mine = []", 'mine = ["Gento", 45, 14, 200, 4.7]'))
+    assert "did not see, such as 'Gento'" in lesson.printed
+    assert re.search("body_mass_g has 1 number outside .* as far as 4.7", lesson.printed)
+    with pytest.raises(AssertionError, match="give it values for .*species"):
+        Lesson("10", ("mine = []", "mine = [45, 14]"))
+
+
+def test_a_changed_threshold_reaches_the_saved_predictions(tmp_path):
+    lesson = Lesson("10", folder=tmp_path)
+    lesson.names["threshold"] = 0.02  # as running that one cell again does
+    _, *rows = saved_predictions(lesson, tmp_path, DATA / "penguins_unknown.csv")
+    assert any(0.02 < float(h) < 0.5 for *_, h, _ in rows)
+    assert all((float(h) >= 0.02) == (name == "female") for *_, h, name in rows)
+
+
+def test_idle_columns_of_words_do_not_hide_a_circle(tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.uniform(-1, 1, (600, 2)), columns=["x", "y"])
+    table["inside"] = table["x"] ** 2 + table["y"] ** 2 < 0.6
+    table["site"], table["day"] = rng.choice([*"abcdef"], 600), rng.choice([*"vwxyz"], 600)
+    table.to_csv(tmp_path / "mine.csv", index=False)
+    lesson = through_the_lesson(tmp_path, "mine.csv")
+    assert lesson.degree == 2 and lesson.score.accuracy > 0.85
+
+
+def test_numbers_that_are_only_names_can_be_made_a_category(tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"route": rng.choice([52, 4, 17], 300), "rain": rng.random(300)})
+    table["late"] = table["route"] == 17
+    table.loc[:5, "route"] = np.nan
+    table.to_csv(tmp_path / "mine.csv", index=False)
+    lesson = through_the_lesson(tmp_path, "mine.csv", ("codes = []", 'codes = ["route"]'))
+    assert lesson.numbers == ["rain"] and lesson.degree == 1
+    (tmp_path / "new.csv").write_text("route,rain\n4,0.5\n17,0.5\n52,0.5\n99,0.5\n,0.5\n")
+    _, *rows = saved_predictions(lesson, tmp_path, "new.csv")
+    assert [row[-1] for row in rows[:3]] == ["False", "True", "False"]
+    assert rows[3][-2] == rows[4][-2]
+
+
+def test_a_column_of_names_alone_is_refused_in_words(tmp_path):
+    mixed_table(100, 1, 0).to_csv(tmp_path / "mine.csv", index=False)
+    with pytest.raises(AssertionError, match="Every category is rare"):
+        through_the_lesson(tmp_path, "mine.csv", features=["1: who"])
+
+
+def test_the_form_follows_the_drawing():
+    lesson = Lesson("10")
+    lesson.source.choice.value = "my drawing"
+    assert "No points" in lesson.source.status.value
+    sketchpad_run_again = lesson.sketchpad(resume=lesson.drawing)
+    lesson.names["drawing"] = sketchpad_run_again
+    lesson.drawing.add(0, 0)
+    assert "Each class needs 8 rows" in lesson.source.status.value
 
 
 def test_no_figure_of_the_penguins_is_quoted_after_the_chooser():
@@ -164,6 +216,10 @@ def test_the_titanic_by_the_menus_alone(browser, shared, tmp_path):
 
         form = cell("source = uploader")
         upload(form, "titanic_train.csv")
+        shows(form, "Use the label menu")
+        form.get_by_role("button", name="the penguins").click()
+        shows(form, "Read from penguins_measured.csv")
+        upload(form, "titanic_train.csv")  # the same file again
         shows(form, "Use the label menu")
         form.get_by_label("label", exact=True).select_option("1: Survived")
         shows(form, "PassengerId: it only numbers the rows")

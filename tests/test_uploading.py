@@ -2,10 +2,11 @@
 
 from datetime import UTC, datetime
 
+import pandas as pd
 import pytest
 
 from helpers.explorers.drawing import sketchpad
-from helpers.explorers.uploading import uploader
+from helpers.explorers.uploading import predictor, uploader
 from helpers.paths import DATA
 from tests.test_tables import BODY, POINTS, SHEET, saved, workbook
 
@@ -125,3 +126,27 @@ def test_a_summary_at_the_foot_is_settled_by_a_menu():
     upload(form, b"who,a,b,c\nA,1,2,0\nB,3,4,1\nC,5,7,0\nD,6,9,1\nMax,6,9,1\n")
     answer(form, "footer", "1")
     assert form.dataset.points.tolist() == POINTS
+
+
+def test_the_same_file_can_be_uploaded_again_after_another_choice(chips):
+    form = uploader(offers={"the chips": chips})
+    upload(form, BODY.encode())
+    same = form.button.value
+    form.choice.value = "the chips"
+    form.choice.value = "my file"
+    assert len(form.dataset) == 4  # it is not forgotten
+    form.choice.value = "the chips"
+    form.button.value = same
+    assert len(form.dataset) == 4
+
+
+def test_new_rows_take_the_capitals_of_the_known_ones_unless_those_matter():
+    like = pd.DataFrame({"sex": ["male", "female"], "gene": ["AA", "Aa"], "age": [0.5, 80]})
+    form = predictor(lambda rows: rows.add_prefix("read "), like)
+    upload(form, b"sex,gene,age\nMALE,Aa,-999\nFemale,aa,81\n,AA,80\n")
+    rows, said = form.result.rows, str(form.result)
+    assert rows["sex"].tolist() == ["MALE", "Female", ""]
+    assert rows["read sex"].tolist()[:2] == ["male", "female"]
+    assert rows["read gene"].tolist() == ["Aa", "aa", "AA"]
+    assert "gene has 1 word that training did not see" in said and "sex has 1 gap" in said
+    assert "age has 2 numbers outside the training range of 0.5 to 80, as far as -999." in said

@@ -44,6 +44,7 @@ class Chooser(Live, Generic[Result]):
         )
         self.offers: Mapping[str, Any] = {}
         self._busy = False
+        self._uploaded: tuple[str, bytes] | None = None
         self._opened: tuple[object, Table] | None = None
         for control in [self.choice, self.button, self.path, *self.menus.values()]:
             control.observe(self._answer, "value")
@@ -77,17 +78,20 @@ class Chooser(Live, Generic[Result]):
             self._start_a_new_file(change.owner)
         self.refresh()
 
-    def _start_a_new_file(self, source: object) -> None:
+    def _start_a_new_file(self, source: widgets.Widget) -> None:
         self._busy = True
         self.choice.value = MINE
         if source is self.button:
-            self.path.value = ""
+            [file] = self.button.value
+            self._uploaded, self.path.value = (file["name"], bytes(file["content"])), ""
         for menu in self.menus.values():
             menu.options = []
         self._busy = False
 
     def refresh(self) -> None:
         self._busy, self.preview.value, asked = True, "", None
+        if self.choice.value != MINE or self.path.value:
+            self.button.value = ()  # or else uploading the same file again would be no change
         try:
             self._result: Result | Exception = self._read()
         except Question as question:
@@ -101,6 +105,11 @@ class Chooser(Live, Generic[Result]):
             menu.layout.display = None if len(menu.options) > 1 else "none"
         self.form.layout.display = None if self.choice.value == MINE else "none"
         self.status.value = as_html(str(self._result))
+
+    def refresh_if(self, offer: str) -> None:
+        """Call this when that offer has changed."""
+        if self.choice.value == offer:
+            self.refresh()
 
     def _ask(self, question: Question) -> Exception:
         name = question.argument
@@ -135,8 +144,8 @@ class Chooser(Live, Generic[Result]):
     def _file(self) -> tuple[str, bytes]:
         if path := self.path.value.strip(" \"'"):  # Windows copies a path with quotes
             return read_file(path)
-        if self.button.value:
-            return self.button.value[0]["name"], bytes(self.button.value[0]["content"])
+        if self._uploaded:
+            return self._uploaded
         raise ValueError("No file has been chosen yet. Press Upload, or type a path.")
 
     def fill(

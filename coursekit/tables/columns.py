@@ -100,7 +100,8 @@ class Column:
             return f"The column {self.name!r} holds words, such as {self.words.categories[0]!r}."
         unread = [form for form in self.forms_of(Kind.NUMBER, Kind.CODE) if mark not in form.marks]
         if unread:
-            return f"{self.quote(self.where(unread))} in {self.name!r} is not a number."
+            cell = self.quote(self.where(unread))
+            return f"{cell} in {self.name!r} is not a number. Correct it in the file."
         units = self._units(mark)
         if len(units - {""}) > 1 or units == {"", "%"}:
             return f"The column {self.name!r} mixes the units {listing(sorted(units))}."

@@ -31,7 +31,19 @@ def frame_like(table: Table, like: pd.DataFrame, decimal: str | None) -> pd.Data
         raise ValueError(f"{table.file} lacks {listing(lacking)}. It has {listing(names, 20)}.")
     numeric = [by_name[name] for name in like.select_dtypes("number")]
     mark = decimal or decimal_mark(numeric, table.delimiter)
-    return frame_of([by_name[name] for name in like], numeric, mark).set_axis(like.columns, axis=1)
+    frame = frame_of([by_name[name] for name in like], numeric, mark).set_axis(like.columns, axis=1)
+    for name in like.select_dtypes(exclude="number"):
+        frame[name] = _with_known_capitals(frame[name], like[name].dropna().unique())
+    return frame
+
+
+def _with_known_capitals(words: pd.Series, known: Sequence[str]) -> pd.Series:
+    """`Male` is the known `male`. But where `AA` and `Aa` are both known, capitals matter."""
+    spellings = {str(word).casefold(): word for word in known}
+    if len(spellings) < len(known):
+        return words
+    respelled = words.map(lambda word: spellings.get(word.casefold(), word), na_action="ignore")
+    return respelled.astype(object)
 
 
 def frame_of(columns: Sequence[Column], numeric: Sequence[Column], mark: str) -> pd.DataFrame:

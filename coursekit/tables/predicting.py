@@ -65,16 +65,35 @@ class Predictor(Chooser[Predictions]):
 
 
 def surprises(new: pd.DataFrame, known: pd.DataFrame) -> list[str]:
-    """A sentence for each column that has gaps, or words that `known` lacks."""
+    """A sentence for each column that has gaps, or words or numbers unlike those of `known`."""
     lines = []
     for name, values in new.items():
         if gaps := int(values.isna().sum()):
             lines.append(f"{name} has {counted(gaps, 'gap')}.")
-        unseen = values[values.notna() & ~values.isin(known[name])]
-        if values.dtype.kind != "f" and len(unseen):
-            count, example = counted(len(unseen), "word"), unseen.iloc[0][:30]
-            lines.append(f"{name} has {count} that training did not see, such as {example!r}.")
+        find = _numbers_out_of_range if values.dtype.kind == "f" else _unseen_words
+        if found := find(values.dropna(), known[name]):
+            lines.append(f"{name} has {found}.")
     return lines
+
+
+def _unseen_words(words: pd.Series, known: pd.Series) -> str:
+    unseen = words[~words.isin(known)]
+    if unseen.empty:
+        return ""
+    example = unseen.iloc[0][:30]
+    return f"{counted(len(unseen), 'word')} that training did not see, such as {example!r}"
+
+
+def _numbers_out_of_range(numbers: pd.Series, known: pd.Series) -> str:
+    low, high = known.min(), known.max()
+    outside = numbers[(numbers < low) | (numbers > high)]
+    if outside.empty:
+        return ""
+    farthest = outside.iloc[(outside - outside.clip(low, high)).abs().argmax()]
+    return (
+        f"{counted(len(outside), 'number')} outside the training range of "
+        f"{low:,.10g} to {high:,.10g}, as far as {farthest:,.10g}"
+    )
 
 
 def predictor(

@@ -1,5 +1,6 @@
 """Click points onto the plane, and watch the boundary follow."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,7 @@ def _is_drawing(path: Path) -> bool:
 
 class Sketchpad(Explorer):
     large_parts = (*Explorer.large_parts, "plane")
+    on_change: Callable[[], None] | None = None  # called when the points have changed
 
     def __init__(self, history: list[Marks], on_disk: dict[Marks, Path]) -> None:
         self.history = history  # every state so far, so that Clear and loading can be undone too
@@ -114,6 +116,8 @@ class Sketchpad(Explorer):
             self.history.append(marks)
         self.refresh()
         self._report()
+        if self.on_change:
+            self.on_change()
 
     def _report(self, news: str = "") -> None:
         marks = self.history[-1]
@@ -143,6 +147,8 @@ class Sketchpad(Explorer):
 
 def sketchpad(resume: object = None) -> Sketchpad:
     """A plane to draw on. Given an earlier sketchpad, it starts with that one's points."""
-    if isinstance(resume, Sketchpad):
-        return Sketchpad(list(resume.history), resume.on_disk)
-    return Sketchpad([()], {})
+    if not isinstance(resume, Sketchpad):
+        return Sketchpad([()], {})
+    pad = Sketchpad(list(resume.history), resume.on_disk)
+    pad.on_change = resume.on_change
+    return pad
