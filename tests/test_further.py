@@ -45,7 +45,7 @@ def assert_reads(text, template, *values):
 
 
 def reference(lam):
-    return LogisticRegression(C=1 / max(lam, 1e-12), solver="newton-cholesky", tol=1e-11)
+    return LogisticRegression(alpha=max(lam, 1e-12), solver="newton-cholesky", tol=1e-11)
 
 
 def pipeline(degree, lam):
@@ -215,11 +215,8 @@ def test_13_measurements_beat_curvature():
 def test_13_l1_drops_where_l2_shrinks():
     it, explorer = lesson(13), explorers(13)[0]
     X, y, kept = scale(it.thirty.points), it.thirty.labels, {}
-    # scikit-learn 1.8 renamed this option. A large scaling frees liblinear's intercept.
-    l1 = {"penalty": "l1"} if LogisticRegression().penalty == "l2" else {"l1_ratio": 1}
-    options = {"intercept_scaling": 1e3, "tol": 1e-7, "max_iter": 10_000, "random_state": 0}
     for lam in explorer.stops["lam"].values:
-        lasso = LogisticRegression(C=1 / lam, solver="liblinear", **l1, **options).fit(X, y)
+        lasso = LogisticRegression(alpha=lam, l1_ratio=1, tol=1e-9).fit(X, y)
         kept[lam] = [it.thirty.feature_names[j] for j in np.flatnonzero(lasso.coef_)]
         assert f"L1 keeps: {', '.join(kept[lam])}." in explorer.set(lam=lam).text
         for ax, model in zip(explorer.figure.axes, [reference(lam).fit(X, y), lasso], strict=True):
@@ -230,7 +227,7 @@ def test_13_l1_drops_where_l2_shrinks():
     first, last = it.reads("At λ = #, L1 has"), it.reads("Raise **λ** to #")
     assert explorer.opening == {"lam": first}
     it.says("from # features to #", len(kept[first]), len(kept[last]))
-    lasso, folds = lasso.set_params(C=1 / first), PredefinedSplit(it.assign_folds(it.thirty, 5))
+    lasso, folds = lasso.set_params(alpha=first), PredefinedSplit(it.assign_folds(it.thirty, 5))
     guesses = cross_val_predict(make_pipeline(StandardScaler(), lasso), X, y, cv=folds)
     it.says("still gives #% right", 100 * np.mean(guesses == y))
     assert "worst radius" in kept[first] and "worst perimeter" not in kept[first]
@@ -401,4 +398,5 @@ def test_14_the_race_on_real_data():
         theta = theta + velocity
     assert it.loss(theta, it.X, it.y, 1) - it.lowest < 1e-6
     assert 0.8 < it.reads("solvers use α = #") / safe_learning_rate(it.X, 1) < 1
-    assert LogisticRegression().solver == "lbfgs"
+    default, lbfgs = (LogisticRegression(**one) for one in ({}, {"solver": "lbfgs"}))
+    assert np.array_equal(default.fit(it.X, it.y).coef_, lbfgs.fit(it.X, it.y).coef_)

@@ -17,7 +17,7 @@ from tests.awkward import KINDS, awkward
 
 
 def scikit_learn_theta(X, y, lam):
-    fitted = LogisticRegression(C=1 / lam, solver="newton-cholesky", tol=1e-12).fit(X[:, 1:], y)
+    fitted = LogisticRegression(alpha=lam, solver="newton-cholesky", tol=1e-12).fit(X[:, 1:], y)
     return np.append(fitted.intercept_, fitted.coef_)
 
 

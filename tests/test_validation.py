@@ -20,7 +20,7 @@ from tests.awkward import KINDS, awkward
 
 
 def pipeline(degree, lam):
-    regression = LogisticRegression(C=1 / lam, solver="newton-cholesky", tol=1e-12)
+    regression = LogisticRegression(alpha=lam, solver="newton-cholesky", tol=1e-12)
     return make_pipeline(
         StandardScaler(), PolynomialFeatures(degree, include_bias=False), regression
     )

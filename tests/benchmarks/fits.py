@@ -17,7 +17,8 @@ from helpers.model import loss, sigmoid
 from helpers.validation import assign_folds, cross_validate
 from tests.benchmarks.timing import peak_megabytes, report, side_by_side
 
-SOLVERS = ["newton-cholesky", "newton-cg", "lbfgs"]  # sag and saga need far longer
+# newton-cd, sag and saga need far longer.
+SOLVERS = ["newton-cholesky", "newton-cd-gram", "newton-cg", "lbfgs"]
 TOLERANCES = [1e-3, 1e-4, 1e-5, 1e-6, 1e-8, 1e-10]
 SEED = 3141
 
@@ -61,7 +62,7 @@ def compare_fit(name, data, target, degree=6, lam=1.0, solvers=SOLVERS):
     X, gaps = model.features(data.points), []
 
     def theirs(solver, tol):
-        regression = LogisticRegression(C=1 / lam, solver=solver, tol=tol, max_iter=1000)
+        regression = LogisticRegression(alpha=lam, solver=solver, tol=tol, max_iter=1000)
         return pipeline(degree, regression).fit(data.points, data.labels)[-1]
 
     def is_accurate(fitted):
@@ -87,7 +88,7 @@ def compare_grid(name, data, target):
 
     def theirs(solver, tol):
         options = {"solver": solver, "tol": tol, "max_iter": 1000, "refit": False}
-        search = LogisticRegressionCV(Cs=1 / lams, cv=folds, scoring="neg_log_loss", **options)
+        search = LogisticRegressionCV(alphas=lams, cv=folds, scoring="neg_log_loss", **options)
         fits = (pipeline(degree, search).fit(data.points, data.labels) for degree in degrees)
         return np.array([-fitted[-1].scores_[1].mean(axis=0) for fitted in fits])
 
@@ -103,18 +104,18 @@ def compare_grid(name, data, target):
 def main():
     warnings.simplefilter("ignore")  # loose tolerances make scikit-learn complain
     progress.QUIET_SECONDS = np.inf
-    cholesky = SOLVERS[:1]  # at degree 6 the others lose widely, and take minutes on many rows
+    direct = SOLVERS[:2]  # at degree 6 the others lose widely, and take minutes on many rows
     compare_fit("chips", Dataset(*synthetic.chips(118, SEED)), 4)
     compare_fit("xor", Dataset(*synthetic.xor(100, SEED)), 4)
     compare_fit("chips", Dataset(*synthetic.chips(10_000, SEED)), 2)
-    compare_fit("chips", Dataset(*synthetic.chips(60_000, SEED)), 3, solvers=cholesky)
-    compare_fit("moons", Dataset(*synthetic.moons(100_000, SEED)), 3, solvers=cholesky)
-    compare_fit("chips", Dataset(*synthetic.chips(1_000_000, SEED)), 3, solvers=cholesky)
+    compare_fit("chips", Dataset(*synthetic.chips(60_000, SEED)), 3, solvers=direct)
+    compare_fit("moons", Dataset(*synthetic.moons(100_000, SEED)), 3, solvers=direct)
+    compare_fit("chips", Dataset(*synthetic.chips(1_000_000, SEED)), 3, solvers=direct)
     compare_fit("cancer30", load_dataset("cancer30"), 2, degree=1)
     for rows, target in [(10_000, 2), (100_000, 3)]:
         compare_fit("30 columns", thirty_columns(rows), target, degree=1)
     for degree in [6, 12]:
         for rows in [3000, 30_000]:
-            compare_fit("incomes", incomes(rows), 2, degree, solvers=cholesky)
+            compare_fit("incomes", incomes(rows), 2, degree, solvers=SOLVERS[:1])
     compare_grid("chips", Dataset(*synthetic.chips(118, SEED)), 15)
     compare_grid("chips", Dataset(*synthetic.chips(10_000, SEED)), 2)
