@@ -11,6 +11,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+NEEDED = (3, 15)
 PYTHON = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 STAMP = "installed"  # marks an environment as ours, and records what it has been given
 # The extra in pyproject.toml that each task needs, and the module that does it.
@@ -24,10 +25,10 @@ LESSONS = ("", ["helpers.launch", "."])
 
 
 def environment() -> Path:
-    """Our .venv. If that is someone else's, or no longer starts, we leave it and use .venv-2."""
+    """Our .venv. If that is someone else's, too old or broken, we leave it and use .venv-2."""
     numbers, folder = itertools.count(2), ROOT / ".venv"
     while os.path.lexists(folder):
-        if is_ours_and_starts(folder):
+        if is_ours_and_usable(folder):
             return folder
         folder = ROOT / f".venv-{next(numbers)}"
     folder.mkdir()
@@ -40,10 +41,11 @@ def environment() -> Path:
     return folder
 
 
-def is_ours_and_starts(folder: Path) -> bool:
+def is_ours_and_usable(folder: Path) -> bool:
     if not ((folder / STAMP).exists() and (folder / PYTHON).exists()):
         return False
-    return subprocess.run([folder / PYTHON, "-c", "0"], capture_output=True).returncode == 0
+    trial = f"import sys; sys.exit(sys.version_info < {NEEDED})"
+    return subprocess.run([folder / PYTHON, "-c", trial], capture_output=True).returncode == 0
 
 
 def install(extra: str = "") -> Path:
@@ -77,6 +79,7 @@ def main(arguments: "list[str]") -> int:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("This course needs Python 3.11 or later. This is " + sys.version.split()[0] + ".")
+    if sys.version_info < NEEDED:
+        needed, found = ".".join(map(str, NEEDED)), sys.version.split()[0]
+        sys.exit(f"This course needs Python {needed} or later, from python.org. This is {found}.")
     sys.exit(main(sys.argv[1:]))

@@ -35,7 +35,7 @@ class Conic:
     centre: Vector | None = None
     semi_axes: Vector | None = None
     tilt: float | None = None
-    if_mapped: "Conic | None" = None  # the other reading, when the order of the weights is unknown
+    if_mapped: Conic | None = None  # the other reading, when the order of the weights is unknown
 
     def __repr__(self) -> str:
         if self.if_mapped:

@@ -59,7 +59,7 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def subset(self, rows: ArrayLike) -> "Dataset":
+    def subset(self, rows: ArrayLike) -> Dataset:
         rows = np.asarray(rows)
         return Dataset(self.points[rows], self.labels[rows], self.feature_names, self.class_names)
 

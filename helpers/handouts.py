@@ -15,7 +15,7 @@ SHIPPED = {
     "docs": """contributing.md exercises.md explorers.md helpers.md install.md notation.md
         performance.md server.md tables.md teaching.md troubleshooting.md website.md""",
 }
-START = """You need [Python](https://www.python.org/downloads/) 3.11 or later. Open a terminal in
+START = """You need [Python](https://www.python.org/downloads/) 3.15 or later. Open a terminal in
 the folder `curved-boundaries`, and run:
 
 ```sh

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from math import comb
 from numbers import Integral, Real
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,9 +19,6 @@ MAX_DEGREE = 12
 MAX_COLUMNS = 2_500  # of the mapped matrix X
 MAX_CELLS = 100_000_000  # of X, which then takes 800 MB
 MAX_STEPS = 1_000_000
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 def as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
@@ -98,29 +95,29 @@ def as_degree(value: object) -> int:
 def as_generator(seed: int) -> np.random.Generator:
     try:
         return np.random.default_rng(seed)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"seed must be a whole number, 0 or more, not {seed!r}.") from None
 
 
-def as_kind(value: object, kind: type[Result], name: str, source: str) -> Result:
+def as_kind[T](value: object, kind: type[T], name: str, source: str) -> T:
     if not isinstance(value, kind):
         given = repr(value) if isinstance(value, str) else f"a {type(value).__name__}"
         raise ValueError(f"{name} must be a {kind.__name__}, from {source}, not {given:.60}.")
     return value
 
 
-def as_list(values: object, name: str, check: Callable[[object], Result]) -> list[Result]:
+def as_list[T](values: object, name: str, check: Callable[[object], T]) -> list[T]:
     if isinstance(values, Iterable) and (checked_values := list(map(check, values))):
         return checked_values
     raise ValueError(f"{name} must be a list of at least one value, not {values!r}.")
 
 
-def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def checked[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """Check the arguments named X, y, lam and theta before `function` sees them."""
     signature = inspect.signature(function)
 
     @wraps(function)
-    def with_checks(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+    def with_checks(*args: P.args, **kwargs: P.kwargs) -> T:
         call = signature.bind(*args, **kwargs)
         call.apply_defaults()
         given: dict[str, Any] = call.arguments
@@ -165,6 +162,6 @@ def checked_mapping(mapping: Callable[[Matrix, int], Matrix]) -> Callable[..., M
     return with_checks
 
 
-def unchecked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def unchecked[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """The same function without its checks, for loops whose inputs were checked once."""
     return inspect.unwrap(function)

@@ -100,6 +100,14 @@ def test_a_kernel_survives_an_endless_loop_and_exit():
     assert "does not finish" in said[0] and "SystemExit" in said[1] and said[2:] == ["7"]
 
 
+@pytest.mark.parametrize("body", ["1 / lam", "lam", "inverse(lam)", "inverse(lam, 2)"])
+def test_type_hints_that_name_nothing_change_no_verdict(body):
+    source = f"def inverse(lam@): return lam[0]\ndef f(lam@):\n    return {body}"
+    plain, hinted = (define(source.replace("@", hint)) for hint in ("", ": Vector"))
+    expected = check("c_from_lam", plain)
+    assert check("c_from_lam", hinted).message.replace(": Vector", "") == expected.message
+
+
 def test_only_the_case_on_show_prints(capsys):
     check("c_from_lam", lambda lam: print("trying", lam) or lam)
     assert re.findall("trying.*", capsys.readouterr().out) == ["trying 0.1"]

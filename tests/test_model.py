@@ -85,7 +85,7 @@ def test_no_argument_is_modified():
     before = [array.copy() for array in (theta, X, y)]
     loss(theta, X, y, lam), gradient(theta, X, y, lam)
     gradient_descent(X, y, lam), newton(X, y, lam)
-    assert all(map(np.array_equal, before, (theta, X, y)))
+    assert all(map(np.array_equal, before, (theta, X, y), strict=True))
 
 
 @pytest.mark.parametrize("function", [loss, gradient])

@@ -97,6 +97,14 @@ def test_an_environment_whose_python_has_gone_is_kept_and_passed_over(pip, tmp_p
     assert run.install().exists() and (tmp_path / ".venv" / "pyvenv.cfg").exists()
 
 
+def test_an_environment_of_an_older_python_is_kept_and_passed_over(pip, tmp_path):
+    old = run.install()
+    [packages] = (tmp_path / ".venv").rglob("site-packages")
+    (packages / "older.pth").write_text("import sys; sys.version_info = (3, 11)")
+    assert run.install() == run.install() == tmp_path / ".venv-2" / run.PYTHON
+    assert old.exists()
+
+
 def test_each_task_installs_only_what_it_needs_and_only_once(pip):
     for extra in ["", "website", "test", "", "website", "test"]:
         run.install(extra)
@@ -125,10 +133,10 @@ def test_a_copy_that_was_cut_short_is_completed(tmp_path, monkeypatch):
 
 
 def test_an_old_python_gets_a_plain_message():
-    pretend = "import runpy, sys; sys.version_info = (3, 9); "
+    pretend = "import runpy, sys; sys.version_info = (3, 14); "
     pretend += "runpy.run_path(sys.argv[1], None, '__main__')"
     done = subprocess.run(
         [sys.executable, "-c", pretend, run.__file__], capture_output=True, text=True
     )
     assert done.returncode == 1
-    assert done.stderr.startswith("This course needs Python 3.11")
+    assert done.stderr.startswith("This course needs Python 3.15")

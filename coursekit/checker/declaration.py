@@ -32,7 +32,7 @@ class Part:
     name: str  # the subject of a sentence, such as "Your penalty"
     experiment: Function  # given the function and a case's arguments, it returns numbers
     advice: str = ""  # the sentence that follows
-    parts: Sequence["Part"] = ()  # finer ones, whose function is this experiment
+    parts: Sequence[Part] = ()  # finer ones, whose function is this experiment
     fault: str = ""  # the rest of the sentence, if failing can mean only one thing
 
 

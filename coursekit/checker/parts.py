@@ -35,7 +35,7 @@ class View:
         """An experiment that ends in an error says nothing about its part."""
         return any(isinstance(result, str) for result in [*self.yours, *self.expected])
 
-    def finer(self, part: Part) -> "View":
+    def finer(self, part: Part) -> View:
         path, cases = [*self.path, part], self.trials.exercise.ordinary
         yours, expected = (
             [_experiment(path, function, case, []) for case in cases]

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import TracebackType
 
 from coursekit.checker.declaration import Case
+from coursekit.checker.reading import signature_of
 
 _INSTALLED = (str(Path(__file__).parents[1]), *map(sysconfig.get_path, ["stdlib", "platlib"]))
 
@@ -26,7 +27,7 @@ class Place:
     def operation(self) -> ast.AST | None:
         try:
             statement = ast.parse(self.code).body[0]
-        except (SyntaxError, IndexError):  # the head of a loop, say
+        except SyntaxError, IndexError:  # the head of a loop, say
             return None
         return statement.value if isinstance(statement, ast.Expr) else statement
 
@@ -72,4 +73,4 @@ def _callee(step: TracebackType, code: str) -> str:
     inner = step.tb_next.tb_frame.f_code
     if inner is not function.__code__:
         return ""
-    return f"{name}({', '.join(inspect.signature(function).parameters)})"
+    return f"{name}({', '.join(signature_of(function).parameters)})"

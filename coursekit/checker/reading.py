@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+from annotationlib import Format
 from textwrap import dedent
 from types import CodeType
 
@@ -27,10 +28,15 @@ def callees(function: Function) -> dict[str, Function]:
     return dict(reversed(found.items()))
 
 
+def signature_of(function: Function) -> inspect.Signature:
+    """Its type hints are not looked up: one copied from a lesson may name nothing here."""
+    return inspect.signature(function, annotation_format=Format.STRING)
+
+
 def takes(function: Function, arguments: list[str]) -> bool:
     """Whether it can be called with this many arguments."""
     try:
-        inspect.signature(function).bind(*arguments)
+        signature_of(function).bind(*arguments)
     except TypeError:
         return False
     except ValueError:  # compiled functions may not declare theirs
@@ -42,7 +48,7 @@ def takes_in_another_order(function: Function, arguments: list[str]) -> bool:
     """Whether it has one of these names in the place of another. Its own names are fine."""
     if not inspect.isfunction(function):
         return False
-    its_names = inspect.signature(function).parameters
+    its_names = signature_of(function).parameters
     pairs = zip(its_names, arguments, strict=False)
     return any(its != wanted and its in arguments for its, wanted in pairs)
 
@@ -51,7 +57,7 @@ def tree_of(function: Function) -> ast.AST:
     """Its code, which is empty if it has no source of its own."""
     try:
         return ast.parse(dedent(inspect.getsource(function)))
-    except (OSError, TypeError, SyntaxError):
+    except OSError, TypeError, SyntaxError:
         return ast.parse("")
 
 

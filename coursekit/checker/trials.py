@@ -37,7 +37,7 @@ class Trials:
         return agree(one, other, self.exercise.tolerance)
 
     def all_agree(self, these: Iterable[Result], those: Iterable[Result]) -> bool:
-        return all(map(self.agree, these, those))
+        return all(map(self.agree, these, those, strict=True))
 
     @property
     def yours(self) -> list[Result]:

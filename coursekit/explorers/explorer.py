@@ -1,6 +1,7 @@
 """The one mechanism behind every slider. docs/explorers.md explains it, with an example."""
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from threading import RLock
@@ -52,7 +53,7 @@ class Explorer(Live):
     ) -> None:
         self.alt, self.stage, self.controls = alt, stage, dict(controls)
         self.stops = {name: stops_of(control) for name, control in controls.items()}
-        self.parameters = list(inspect.signature(stage).parameters)
+        self.parameters = list(inspect.signature(stage, annotation_format=Format.STRING).parameters)
         self.rows = rows or (1,) * len({*self.parameters} - {*controls})
         self.opening = self.values
         self.presets: dict[str, dict[str, Any]] = {}  # a title, and the values that `set` takes

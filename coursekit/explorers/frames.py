@@ -62,7 +62,7 @@ class Sheet:
     def __init__(self, figure: Figure) -> None:
         self.figure, self.axes = figure, _every_axes(figure)
         owners = [*figure.axes, *figure.subfigs]
-        self.lasting = {artist for owner in owners for artist in owner.get_children()}
+        self.lasting = {*owner.get_children() for owner in owners}
         self.home: dict[Axes, Any] = {}
         self.keys: list[Key] = []
         self.kept: dict[tuple[Artist, ...], dict[object, Layer]] = {}
@@ -103,7 +103,7 @@ class Sheet:
     def panels(self) -> Iterator[tuple[list[float], list[Layer]]]:
         """Each column's view box, and its layers from back to front."""
         for column in self.figure.subfigs:
-            layers = [layer for ax in column.axes for layer in self._layers(ax)]
+            layers = [*self._layers(ax) for ax in column.axes]
             layers.append(self._keep((*column.texts, *column.legends), None))
             yield [round(n, 1) for n in column.bbox.bounds], layers
 

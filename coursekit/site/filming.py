@@ -87,7 +87,7 @@ def _write_frames(explorer: Explorer, grid: Grid, folder: Path) -> None:
 
     for number, places in groupby(grid.places(), grid.file_of):
         frames = list(map(frame_at, places))
-        layers = {name: svg for frame in frames for name, svg in frame.pop("svg").items()}
+        layers = {**frame.pop("svg") for frame in frames}
         own = sorted(layers.keys() - common.keys(), key=layers.__getitem__)  # alike packs smaller
         _write(folder / f"{number}.js", {"frames": frames, "svg": {n: layers[n] for n in own}})
 

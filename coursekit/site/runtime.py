@@ -27,7 +27,7 @@ NPM = {
         "plugins/indent.min.js": "indent.js",
         "LICENSE": "code-input-licence.txt",
     },
-    "prismjs@1.30.0": {
+    "prismjs@1.30.1": {
         "components/prism-core.min.js": "prism.js",
         "components/prism-python.min.js": "prism-python.js",
         "LICENSE": "prism-licence.txt",

@@ -1,7 +1,7 @@
 """A form that takes an upload or a path. Its menus answer the reader's questions."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
@@ -12,8 +12,6 @@ from coursekit.tables.files import open_table, read_file
 from coursekit.tables.layout import Table
 from coursekit.tables.questions import Question
 from coursekit.tables.text import ENCODINGS
-
-Result = TypeVar("Result")
 
 MINE = "my file"
 UNANSWERED = "(work it out)"
@@ -26,7 +24,7 @@ class NotChosen(ValueError):
         return [str(self)]
 
 
-class Chooser(Live, Generic[Result]):
+class Chooser[Result](Live):
     """A choice between some offers and a file. A subclass says what to make of each."""
 
     def __init__(self, menus: Mapping[str, Any]) -> None:

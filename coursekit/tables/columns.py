@@ -28,7 +28,7 @@ class Column:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def only(self, wanted: Flags) -> "Column":
+    def only(self, wanted: Flags) -> Column:
         return Column(self._grid, self._rows[wanted], self.position, self.heading)
 
     def forms_of(self, *kinds: Kind) -> list[Form]:

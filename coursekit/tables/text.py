@@ -31,7 +31,7 @@ def decode(name: str, content: bytes, encoding: str | None) -> tuple[str, str]:
             raise Question(f"Which encoding has {name}? {hint}", "encoding", ENCODINGS)
     try:
         return content.decode(encoding).lstrip("\ufeff"), encoding
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         raise Question(f"{name} is not text in {encoding}.", "encoding", ENCODINGS) from None
 
 

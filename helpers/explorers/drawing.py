@@ -129,7 +129,7 @@ class Sketchpad(Explorer):
 
     def _stage(self, left: Axes, right: Axes) -> Draw:
         plane = self.plane = Plane(left, ROOM, empty=True)
-        weights = WeightsPanel(right, np.array([5]))
+        weights = WeightsPanel(right, np.array([5.0]))
 
         def draw(lam: float, degree: int) -> str:
             marks = np.reshape(self.history[-1], (-1, 3))

@@ -170,6 +170,7 @@ class Plane:
         """Colour the plane by probability, and draw the boundary. Is any of that in sight?"""
         contours, edges = self._contours(scores), np.log(BAND_EDGES / (1 - BAND_EDGES))
         # Each band is painted over the paler one, so no seam can show between them.
+        spans: dict[int, tuple[float, float]]
         spans = {band: (-np.inf, edges[band] - TIE) for band in range(4, -1, -1)}
         spans |= {band: (edges[band - 1] + TIE, np.inf) for band in range(5, 10)}
         paths = {}

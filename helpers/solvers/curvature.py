@@ -28,7 +28,7 @@ def dividing_by_hessian(
 
     H = _add_squares(np.diag(ridge), weighted_rows())
     if _is_well_conditioned(H, ridge[-1]):
-        return lambda downhill: np.linalg.solve(H, downhill)  # type: ignore[return-value]
+        return lambda downhill: np.linalg.solve(H, downhill)
     # Forming H rounded its flattest directions away. Stretch those, and form it again.
     basis = _flattening(H)
     H = _add_squares((basis.T * ridge) @ basis, (rows @ basis for rows in weighted_rows()))

@@ -21,7 +21,7 @@ class Run:
     thetas: Matrix
     losses: Vector
     status: Status
-    optimum: "Run | None" = None  # for gradient descent, the Newton run it was judged against
+    optimum: Run | None = None  # for gradient descent, the Newton run it was judged against
     advice: str = ""  # what to change, if the run went wrong
     repeated: tuple[int, ...] = ()  # columns of X that repeat earlier ones, and so have weight 0
 

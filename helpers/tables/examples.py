@@ -39,7 +39,7 @@ class Examples:
     name: str  # of its file, or of its offer
 
     @classmethod
-    def from_dataset(cls, data: Dataset, name: str) -> "Examples":
+    def from_dataset(cls, data: Dataset, name: str) -> Examples:
         features = pd.DataFrame(data.points, columns=list(data.feature_names))
         return cls(features, data.labels, data.class_names, data.origin, name)
 
@@ -73,7 +73,8 @@ def choose_examples(table: Table, choices: Choices, words: bool = False) -> Exam
         raise ValueError(f"The label needs two classes. {source}\n{account}")
     class_names = order_classes(present, choices.positive, source)
     _refuse_a_constant(frame)
-    about = ["Features:", *map(describe, columns, (values for _, values in frame.items()))]
+    numbers = (values for _, values in frame.items())
+    about = ["Features:", *map(describe, columns, numbers, strict=True)]
     about += _passed_over(table, [*features, label], words)
     labels = (codes == classes.names.index(class_names[1])).astype(int)
     return Examples(frame, labels, class_names, "\n".join([source, *about, account]), table.file)
