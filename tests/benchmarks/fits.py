@@ -90,7 +90,7 @@ def compare_grid(name, data, target):
         options = {"solver": solver, "tol": tol, "max_iter": 1000, "refit": False}
         search = LogisticRegressionCV(alphas=lams, cv=folds, scoring="neg_log_loss", **options)
         fits = (pipeline(degree, search).fit(data.points, data.labels) for degree in degrees)
-        return np.array([-fitted[-1].scores_[1].mean(axis=0) for fitted in fits])
+        return np.array([-fitted[-1].scores_.squeeze().mean(axis=0) for fitted in fits])
 
     # It scales once, not inside each fold, so its accuracy is judged against its own limit.
     exact = theirs(SOLVERS[0], 1e-10)
