@@ -62,7 +62,8 @@ def _failing_code(step: TracebackType) -> str:
     first, last, start, end = next(islice(code.co_positions(), step.tb_lasti // 2, None))
     line = linecache.getline(code.co_filename, step.tb_lineno)
     piece = line.encode()[start:end].decode(errors="ignore") if first == last else line
-    return piece.strip()
+    is_one_word = re.fullmatch(r"\w+", piece)  # in `for i in n`, it is not `n` that fails
+    return (line if is_one_word else piece).strip()
 
 
 def _callee(step: TracebackType, code: str) -> str:
