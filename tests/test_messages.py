@@ -62,10 +62,10 @@ def test_an_error_shows_what_each_name_on_its_line_holds():
     assert holds in check("sigmoid", define(answer)).evidence
 
 
-@pytest.mark.parametrize("head", ["for i in 3:", "if steps:"])
+@pytest.mark.parametrize("head", ["for i in 3:", "if points:"])
 def test_a_loop_or_test_that_fails_is_not_blamed_on_one_word(head):
-    answer = f"def f(lam):\n    steps = np.ones(2)\n    {head}\n        return 1"
-    assert check("c_from_lam", define(answer)).diagnosis.startswith(f"`{head}` stops")
+    answer = f"def f(points, degree):\n    {head}\n        points = points**2\n    return points"
+    assert check("map_features", define(answer)).diagnosis.startswith(f"`{head}` stops")
 
 
 def test_an_error_comes_with_the_expected_result():
