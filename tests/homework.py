@@ -40,7 +40,8 @@ def weighted_loss(theta, X, y, w, lam):
     from sklearn._loss import HalfBinomialLoss
     from sklearn.linear_model._linear_loss import LinearModelLoss
     objective = LinearModelLoss(HalfBinomialLoss(), fit_intercept=True)
-    return w.mean() * objective.loss(np.roll(theta, -1), X[:, 1:], y * 1.0, w, lam / w.sum())
+    given = np.roll(theta, -1), X[:, 1:], y * 1.0, w
+    return w.mean() * objective.loss(*given, l2_reg_strength=lam / w.sum())
 
 def weighted_gradient(theta, X, y, w, lam):
     nudges = 1e-5 * np.eye(len(theta))
