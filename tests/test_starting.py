@@ -1,10 +1,12 @@
 """run.py and the `curved-boundaries` command."""
 
+import inspect
 import json
 import os
 import subprocess
 import sys
 import time
+from importlib import import_module
 from unittest.mock import Mock
 from urllib.error import HTTPError
 from urllib.request import urlopen
@@ -140,3 +142,10 @@ def test_an_old_python_gets_a_plain_message():
     )
     assert done.returncode == 1
     assert done.stderr.startswith("This course needs Python 3.15")
+
+
+@pytest.mark.parametrize("part", ["", ".plots", ".explorers", ".exercises", ".tables"])
+def test_jupyter_can_show_the_signature_of_every_public_function(part):
+    functions = inspect.getmembers(import_module(f"helpers{part}"), inspect.isfunction)
+    signatures = [inspect.signature(function) for _, function in functions]  # looks up each hint
+    assert signatures

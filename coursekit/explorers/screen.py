@@ -140,7 +140,7 @@ def close_on_rerun(made: Live) -> None:
     run = request["header"]["msg_id"]
     last_run, earlier = _made_by_cell.get(cell, ("", []))
     _made_by_cell[cell] = run, [*earlier, made] if run == last_run else [made]
-    in_use = _parts_of(*ones for _, ones in _made_by_cell.values())
+    in_use = _parts_of([*ones for _, ones in _made_by_cell.values()])
     unused = _parts_of(earlier) - in_use
     for part in unused:
         part.close()

@@ -43,7 +43,7 @@ def capstone(
     lam: float = 1,
     learning_rate: float = 1,
     steps: int = 3000,
-) -> Picture | None:
+) -> "Picture | None":  # noqa: UP037 (Shift-Tab would look the name up)
     """Check the functions in PARTS, in that order. If all pass, train with them."""
     if len(functions) != len(PARTS):
         raise ValueError(f"capstone needs these functions, in order: {', '.join(PARTS)}.")
